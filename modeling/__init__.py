@@ -1,0 +1,1 @@
+"""The science: tidy tables in, results out. Nothing here imports Django."""

@@ -1,0 +1,97 @@
+"""From tidy tables to a result, for any paradigm."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from modeling.errors import InputError
+from modeling.options import Options
+from modeling.results import Provenance, Result, Sample
+from modeling.science import AnyScience
+from modeling.tables import Tables, by_person
+
+FitRows = list[dict[str, Any]]
+Progress = Callable[[Sequence[Any]], Iterable[Any]]
+"""Wraps a sequence of steps to show how far the work has come."""
+
+
+def analyse(
+    science: AnyScience,
+    settings: Options,
+    tables: Tables,
+    *,
+    seed: int = 0,
+    notes: Sequence[str] = (),
+    fitted: Mapping[str, FitRows] | None = None,
+    progress: Progress = iter,
+) -> Result:
+    """Fit everyone who is not in `fitted` already, then run the paradigm's analysis."""
+    kept = included(tables)
+    people = list(by_person({name: rows for name, rows in kept.items() if name != "participants"}))
+    if not people:
+        raise InputError(
+            "There are no answers to analyse: every row of trials is excluded or absent."
+        )
+    rows: FitRows = []
+    for person, own in progress(people):
+        known = (fitted or {}).get(person)
+        rows += [{"participant": person, **row} for row in known or science.fit(settings, own)]
+    fits = science.fits.conform(pd.DataFrame(rows, columns=science.fits.names))
+    provenance = Provenance(
+        paradigm=science.name,
+        version=version("choicelab"),
+        settings=settings.model_dump(mode="json", include=set(science.settings.model_fields)),
+        seed=seed,
+        data_hash=_hash(kept),
+    )
+    sample = _describe_sample(tables, {person for person, _ in people}, tuple(notes))
+    analysis = science.analyse(settings, kept, fits, seed)
+    return Result(science.title, science.paper, provenance, sample, fits, analysis)
+
+
+def included(tables: Tables) -> Tables:
+    """The tables that have rows left once exclusions of rows and of people are applied."""
+    kept = {name: rows[reasons == ""] for name, rows, reasons in _with_reasons(tables)}
+    return {name: rows.reset_index(drop=True) for name, rows in kept.items() if len(rows)}
+
+
+def _with_reasons(tables: Tables) -> Iterable[tuple[str, pd.DataFrame, "pd.Series[str]"]]:
+    people = tables.get("participants", pd.DataFrame())
+    personal = dict(zip(people.get("participant", ()), people.get("excluded", ()), strict=False))
+    for name, rows in tables.items():
+        reasons = rows["participant"].map(personal).astype(object).fillna("")
+        if "excluded" in rows:
+            reasons = rows["excluded"].where(rows["excluded"] != "", reasons)
+        yield name, rows, reasons
+
+
+def _describe_sample(tables: Tables, analysed: set[str], notes: tuple[str, ...]) -> Sample:
+    people: dict[str, str] = {}
+    single_rows: Counter[str] = Counter()
+    for _, rows, reasons in _with_reasons(tables):
+        left_out = reasons != ""
+        for person, reason in zip(rows["participant"][left_out], reasons[left_out], strict=True):
+            if person in analysed:
+                single_rows[reason] += 1
+            else:
+                people.setdefault(person, reason)
+    drop_out = pd.DataFrame()
+    if "participants" in tables:
+        everyone = tables["participants"]
+        finished = (everyone["status"].str.lower() == "finished").groupby(everyone["condition"])
+        drop_out = finished.agg(started="size", finished="sum").reset_index()
+        drop_out["did not finish"] = drop_out["started"] - drop_out["finished"]
+    return Sample(len(analysed), Counter(people.values()), single_rows, drop_out, notes)
+
+
+def _hash(tables: Tables) -> str:
+    """SHA-256 of the analysed values, whatever the files they came in looked like."""
+    digest = hashlib.sha256()
+    for name in sorted(tables):
+        digest.update(",".join([name, *tables[name].columns]).encode())
+        digest.update(pd.util.hash_pandas_object(tables[name], index=False).to_numpy().tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,37 @@
+"""Tailored trials for everyone in a table of first-stage answers."""
+
+from collections import defaultdict
+from typing import Any
+
+import pandas as pd
+
+from modeling.analysis import Progress
+from modeling.errors import InputError
+from modeling.options import Options
+from modeling.science import AnyScience
+from modeling.seeds import stream
+from modeling.tables import Tables, by_person
+
+
+def design_everyone(
+    science: AnyScience,
+    settings: Options,
+    answers: pd.DataFrame,
+    seed: int,
+    progress: Progress = iter,
+) -> Tables:
+    """The trials by table, and `participants`. Someone with no possible set gets only a flag."""
+    trials: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    people: list[dict[str, Any]] = []
+    for person, own in progress(list(by_person({"answers": answers}))):
+        try:
+            design = science.tailor(settings, own["answers"], stream(seed, "tailor", person))
+        except InputError as error:
+            people.append({"participant": person, "flag": str(error)})
+            continue
+        people.append({"participant": person, **design.facts, "flag": "; ".join(design.flags)})
+        for name, rows in design.trials.items():
+            trials[name].append(rows.assign(participant=person))
+    tables = {name: pd.concat(parts) for name, parts in trials.items()}
+    tables["participants"] = pd.DataFrame(people)
+    return {name: science.tables[name].conform(rows) for name, rows in tables.items()}

@@ -1,0 +1,68 @@
+"""Both models fitted to one person, per environment and number of options."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from modeling.arrays import Floats, Integers
+from modeling.fitting import Fit, maximise
+from modeling.lottery.models import MODELS, Choices, Model
+from modeling.lottery.settings import LotterySettings
+from modeling.lottery.tables import CHOICES, ENVIRONMENTS, MAX_PAYOFF, payoffs_of
+from modeling.probit import best_noise
+from modeling.tables import Tables
+
+FEWEST_TRIALS = 8
+FEW_TRIALS = 100
+_STARTS = 3
+
+
+def fit_person(settings: LotterySettings, tables: Tables) -> list[dict[str, Any]]:
+    rows = []
+    for options, table in CHOICES.items():
+        if (trials := tables.get(table.name)) is None:
+            continue
+        payoffs, chosen = payoffs_of(trials), trials["choice"].to_numpy(np.int64) - 1
+        rho = float(trials["rho"].iloc[0])
+        wanted = (trials["phase"].to_numpy() == "main") | settings.fit_closing_trials
+        for environment in ENVIRONMENTS:
+            block = trials["environment"].to_numpy() == environment
+            if block.any():
+                fits = fit_block(payoffs[block & wanted], chosen[block & wanted], rho)
+                rows += [{"environment": environment, "options": options, **row} for row in fits]
+    return rows
+
+
+def fit_block(payoffs: Floats, chosen: Integers, rho: float) -> list[dict[str, Any]]:
+    """A row per model. The search runs on z/U; M and θ are reported on the scale of z."""
+    trials, options, _ = payoffs.shape
+    if trials < FEWEST_TRIALS:
+        return [{"model": name, "n": trials, "flag": "too few trials to fit"} for name in MODELS]
+    choices = Choices.of((payoffs / MAX_PAYOFF) ** rho, chosen)
+    ceiling = MAX_PAYOFF**rho
+    rows = []
+    for name, model in MODELS.items():
+        fit = _fit_model(model, choices)
+        estimates = dict(fit.estimates)
+        if "M" in estimates:
+            estimates["M"] *= ceiling
+        estimates["theta"] *= ceiling ** estimates.get("r", 0)
+        doubts = {
+            "few trials": trials < FEW_TRIALS,
+            "always the same position": len(set(chosen)) == 1,
+            "no better than guessing": fit.bic >= 2 * trials * math.log(options),
+            "no errors, so the estimates are not unique": fit.nll < 0.01,
+        }
+        flag = "; ".join([*fit.flags, *(doubt for doubt, applies in doubts.items() if applies)])
+        criteria = {"nll": fit.nll, "n": fit.n, "aic": fit.aic, "bic": fit.bic}
+        rows.append({"model": name, **estimates, **criteria, "flag": flag})
+    return rows
+
+
+def _fit_model(model: Model, choices: Choices) -> Fit:
+    values, _ = model.value(choices.log_z, *model.grid.T[:, :, None])
+    theta = model.parameters[-1]
+    noises, totals = best_noise(values, choices.outcomes, float(theta.lower), float(theta.upper))
+    starts = np.column_stack([model.grid, noises])[np.argsort(-totals)[:_STARTS]]
+    return maximise(choices.likelihood(model), model.parameters, starts)

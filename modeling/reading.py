@@ -1,0 +1,148 @@
+"""Files into checked tidy tables. Every complaint names the file, the line and the cause."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from modeling.cells import Value, decimal_marks, expectation, parse_cell
+from modeling.errors import InputError
+from modeling.options import refuse_unknown
+from modeling.sheets import Sheet, read_sheet, simplify
+from modeling.tables import Column, Table, Tables
+
+_LINES_LISTED = 20
+
+
+@dataclass(frozen=True)
+class Reading:
+    tables: Tables
+    notes: tuple[str, ...]
+    """Rows that were left out, by file and line."""
+
+
+def read_tables(
+    paths: Sequence[Path], declared: Collection[Table], columns: Mapping[str, str] | None = None
+) -> Reading:
+    """Files are told apart by their columns. `columns` maps our column names to the files' own."""
+    known = list(dict.fromkeys(name for table in declared for name in table.names))
+    columns = columns or {}
+    refuse_unknown(columns, known, "column")
+    # A column that has one of our names, but is not the one that the user named for it, is extra.
+    renames = {simplify(ours): "" for ours in columns}
+    renames |= {simplify(theirs): simplify(ours) for ours, theirs in columns.items()}
+
+    parts: dict[Table, list[tuple[str, pd.DataFrame]]] = defaultdict(list)
+    notes: list[str] = []
+    headings: set[str] = set()
+    for path in paths:
+        sheet = read_sheet(path, {simplify(name) for name in known}, renames)
+        headings.update(sheet.header)
+        table = _recognise(sheet, declared, columns)
+        parts[table].append((sheet.name, _parse(sheet, table, notes)))
+    for ours, theirs in columns.items():
+        if simplify(ours) not in headings:
+            raise InputError(f'No file has the column "{theirs}" that was given for {ours}.')
+    return Reading({table.name: _join(table, own) for table, own in parts.items()}, tuple(notes))
+
+
+def _recognise(sheet: Sheet, declared: Collection[Table], columns: Mapping[str, str]) -> Table:
+    def required(table: Table, *, present: bool) -> list[str]:
+        names = [column.name for column in table.columns if column.required]
+        return [name for name in names if (simplify(name) in sheet.header) == present]
+
+    table = max(
+        declared,
+        key=lambda each: (len(required(each, present=True)), -len(required(each, present=False))),
+    )
+    where = f"{sheet.name}, line {sheet.header_line}"
+    if missing := required(table, present=False):
+        listed = ", ".join(f'"{columns.get(name, name)}"' for name in missing)
+        raise InputError(
+            f"{where}: no column {listed}, which a table of {table.name} needs. "
+            f"If it has another name there, pass --column {missing[0]}=NAME."
+        )
+    if sheet.cells.empty:
+        raise InputError(f"{where}: the table is empty; there are no rows below this header.")
+    return table
+
+
+def _parse(sheet: Sheet, table: Table, notes: list[str]) -> pd.DataFrame:
+    """Typed values, indexed by line. Each distinct spelling in a column is parsed once."""
+    present = [column for column in table.columns if simplify(column.name) in sheet.header]
+    spellings = {column: pd.factorize(sheet.cells[simplify(column.name)]) for column in present}
+    numeric = [column for column in present if column.kind in ("number", "integer")]
+    marks = {column: decimal_marks(spellings[column][1]) for column in numeric}
+    file_marks = set().union(*marks.values())
+
+    lines = sheet.cells.index
+    parsed: dict[str, object] = {}
+    skipped = np.zeros(len(lines), bool)
+    for column, (codes, texts) in spellings.items():
+        values: list[Value] = []
+        for code, text in enumerate(texts):
+            try:
+                values.append(_value(text, column, marks.get(column) or file_marks))
+            except ValueError as cause:
+                shown = f'"{text.strip()[:40]}"' if text.strip() else "empty"
+                line = lines[int(np.argmax(codes == code))]
+                raise InputError(
+                    f"{sheet.name}, line {line}: {column.name} is {shown}; {cause}."
+                ) from None
+        parsed[column.name] = np.array(values, object)[codes]
+        empty = np.array([value is None for value in values])[codes]
+        if column.skip_if_empty and empty.any():
+            skipped |= empty
+            notes.append(f"{sheet.name}: {left_out(lines[empty], f'no {column.name}')}")
+    if skipped.all():
+        raise InputError(f"{notes[-1]} That leaves nothing to read.")
+    return table.conform(pd.DataFrame(parsed)).set_axis(lines)[~skipped]
+
+
+def _value(text: str, column: Column, marks: set[str]) -> Value:
+    value = parse_cell(text, column, marks)
+    if value is None and column.required and not column.skip_if_empty:
+        raise ValueError(f"expected {expectation(column)}")
+    return value
+
+
+def left_out(lines: Sequence[int] | pd.Index, reason: str) -> str:
+    listed = ", ".join(map(str, lines[:_LINES_LISTED])) + (
+        ", …" if len(lines) > _LINES_LISTED else ""
+    )
+    if len(lines) == 1:
+        return f"left out 1 row with {reason} (line {listed})."
+    return f"left out {len(lines)} rows with {reason} (lines {listed})."
+
+
+def _join(table: Table, parts: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
+    """One table from its files, checked for what no single cell shows."""
+    places = [f"{name}, line {line}" for name, rows in parts for line in rows.index]
+    rows = table.conform(pd.concat([rows for _, rows in parts], ignore_index=True))
+
+    for rule in table.rules:
+        if (broken := rule.broken(rows)).any():
+            at = int(broken.argmax())
+            raise InputError(f"{places[at]}: {rule.message.format_map(rows.iloc[at].to_dict())}.")
+
+    people = rows["participant"].drop_duplicates()
+    if (respelled := people.str.casefold().duplicated()).any():
+        at = people.index[int(respelled.argmax())]
+        raise InputError(
+            f'{places[at]}: participant "{people[at]}" differs from an earlier one only in letter '
+            "case; spell one person one way, and give two people different names."
+        )
+
+    if table.key and set(table.key) <= set(rows.columns):
+        keys = rows[list(table.key)].dropna()
+        if (repeated := keys.duplicated()).any():
+            at = keys.index[int(repeated.argmax())]
+            first = keys.index[int((keys == keys.loc[at]).all(axis=1).argmax())]
+            which = ", ".join(f"{name} {value}" for name, value in keys.loc[at].items())
+            raise InputError(
+                f"{places[at]}: {which} is also at {places[first]}; remove one of them."
+            )
+    return rows

@@ -1,0 +1,96 @@
+"""The science half of a paradigm: what every command needs, and nothing about the web."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any, Generic, Protocol, TypeVar
+
+import pandas as pd
+from numpy.random import Generator
+
+from modeling.options import Options, refuse_unknown
+from modeling.results import Analysis
+from modeling.tables import Table, Tables
+
+Settings = TypeVar("Settings", bound=Options)
+Population = TypeVar("Population", bound=Options)
+
+
+@dataclass(frozen=True)
+class Design:
+    """One person's tailored trials."""
+
+    trials: Tables
+    facts: Mapping[str, float | bool | str] = field(default_factory=dict)
+    """What was worked out on the way; each is a column of the participants table."""
+    flags: tuple[str, ...] = ()
+
+
+class SimulatedPerson(Protocol):
+    def answer(self, table: str, trials: pd.DataFrame, rng: Generator) -> pd.DataFrame:
+        """The answer columns for some trials, from no more than a browser is shown."""
+
+    def truth(self, tables: Tables) -> pd.DataFrame:
+        """The generating parameters, in the columns of the fits, given the person's own rows."""
+
+
+class Science(ABC, Generic[Settings, Population]):
+    """Subclass this and publish an instance under the entry point group `choicelab.science`.
+
+    The web process loads the declaration too, so methods import heavy libraries when called.
+    """
+
+    name: str
+    title: str
+    paper: str
+    settings: type[Settings]
+    """Its defaults are the paper's."""
+    short: Mapping[str, object]
+    """Settings of a version that takes about three minutes."""
+    population: type[Population]
+    conditions: tuple[str, ...] = ("all",)
+    first_table: Table
+    """The trials that depend on no earlier answer."""
+    tailored_tables: tuple[Table, ...] = ()
+    participants: Table
+    fits: Table
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        declared = (self.first_table, *self.tailored_tables, self.participants)
+        return {table.name: table for table in declared}
+
+    @abstractmethod
+    def first_trials(self, settings: Settings, condition: str, rng: Generator) -> pd.DataFrame:
+        """One person's rows of the first table, without the answers."""
+
+    def tailor(self, settings: Settings, answers: pd.DataFrame, rng: Generator) -> Design:
+        """One person's later trials, from their answered rows of the first table."""
+        return Design({})
+
+    @abstractmethod
+    def recruit(self, population: Population, rng: Generator) -> SimulatedPerson:
+        """Draw one simulated person."""
+
+    @abstractmethod
+    def fit(self, settings: Settings, tables: Tables) -> list[dict[str, Any]]:
+        """One person's rows of the fits. Data that cannot be fitted gets a flag, not an error."""
+
+    @abstractmethod
+    def analyse(
+        self, settings: Settings, tables: Tables, fits: pd.DataFrame, seed: int
+    ) -> Analysis:
+        """Everything across people, from the rows that are not excluded."""
+
+
+AnyScience = Science[Any, Any]
+
+
+@cache
+def find_science(name: str) -> AnyScience:
+    installed = entry_points(group="choicelab.science")
+    refuse_unknown([name], sorted(installed.names), "paradigm")
+    science: AnyScience = installed[name].load()
+    return science

@@ -1,0 +1,44 @@
+"""Simulated people take a paradigm, through the same trial builders as real ones."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from modeling.analysis import Progress
+from modeling.options import Options
+from modeling.science import AnyScience
+from modeling.seeds import stream
+from modeling.tables import Tables
+
+
+def simulate(
+    science: AnyScience,
+    settings: Options,
+    population: Options,
+    participants: int,
+    seed: int,
+    progress: Progress = iter,
+) -> tuple[Tables, pd.DataFrame]:
+    """The tidy tables, and the generating parameters in the columns of the fits."""
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    truths = []
+    for index in progress(range(participants)):
+        name = f"s{index + 1:03}"
+        condition = science.conditions[index % len(science.conditions)]
+        rng = stream(seed, "simulate", index)
+        person = science.recruit(population, rng)
+
+        table = science.first_table.name
+        trials = science.first_trials(settings, condition, rng)
+        own = {table: trials.join(person.answer(table, trials, rng))}
+        design = science.tailor(settings, own[table], rng)
+        for table, trials in design.trials.items():
+            own[table] = trials.join(person.answer(table, trials, rng)).assign(**design.facts)
+        truths.append(person.truth(own).assign(participant=name))
+
+        flag = "; ".join(design.flags)
+        own["participants"] = pd.DataFrame([{**design.facts, "status": "finished", "flag": flag}])
+        for table, rows in own.items():
+            parts[table].append(rows.assign(participant=name, condition=condition))
+    tables = {name: science.tables[name].conform(pd.concat(rows)) for name, rows in parts.items()}
+    return tables, science.fits.conform(pd.concat(truths))

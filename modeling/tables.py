@@ -1,0 +1,109 @@
+"""How a tidy table is declared. Reading, validation, exports and the API follow from it."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+Tables = Mapping[str, pd.DataFrame]
+"""Tidy tables by name."""
+
+_DTYPES = {"text": "str", "integer": "Int64", "number": "float64", "boolean": "boolean"}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Literal["text", "integer", "number", "boolean"]
+    description: str
+    required: bool = True
+    """Whether a file must have the column. An optional column may also have empty cells."""
+    skip_if_empty: bool = False
+    """An empty cell leaves the row out, with a note, instead of being an error."""
+    bounds: tuple[float, float] = (-math.inf, math.inf)
+    levels: tuple[str, ...] = ()
+    default: str | None = None
+    """Stands in for an empty cell, or for the whole column if a file lacks it."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A condition across columns. The message is formatted with the offending row."""
+
+    broken: Callable[[pd.DataFrame], "pd.Series[bool]"]
+    message: str
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...] = ()
+    """Columns that identify a row."""
+    answer: tuple[str, ...] = ()
+    """Columns that a participant fills in."""
+    rules: tuple[Rule, ...] = ()
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The declared columns that the frame has, in order and with their types."""
+        typed = {}
+        for column in self.columns:
+            if column.name in frame:
+                values = frame[column.name]
+                if column.kind == "text":
+                    values = values.astype(object).where(values.notna(), column.default or "")
+                typed[column.name] = values.astype(pd.api.types.pandas_dtype(_DTYPES[column.kind]))
+            elif column.default is not None:
+                typed[column.name] = pd.Series(column.default, index=frame.index, dtype="str")
+        return pd.DataFrame(typed).reset_index(drop=True)
+
+
+PARTICIPANT = Column("participant", "text", "The person's pseudonym.")
+TRIAL = Column("trial", "integer", "Position in the block, from 1.", False, bounds=(0, 1e9))
+EXCLUDED = Column("excluded", "text", "Why analyses leave this out; empty if they don't.", False)
+
+CIRCUMSTANCES = (
+    Column("rt_ms", "number", "Response time in milliseconds.", False, bounds=(0, math.inf)),
+    Column("visit", "integer", "The visit, from 1.", False, bounds=(0, 1e9)),
+    Column("condition", "text", "The person's condition.", False),
+    Column("device", "text", "What gave the answer: mouse, keyboard, touch, pen or bot.", False),
+    Column("lost_focus", "boolean", "Whether the window lost focus during the trial.", False),
+    EXCLUDED,
+)
+"""The closing columns of every table of trials."""
+
+
+def participants_table(*facts: Column) -> Table:
+    """One row per person, with the facts that a paradigm works out about them."""
+    return Table(
+        "participants",
+        "One row per person who gave consent.",
+        (
+            PARTICIPANT,
+            Column("condition", "text", "The person's condition."),
+            Column("status", "text", "Where the person stands; finished means every visit."),
+            Column("seed", "text", "The seed that the person's trials were built from.", False),
+            *facts,
+            Column("age", "integer", "Age in years, if given.", False, bounds=(0, 130)),
+            Column("gender", "text", "Gender, if given.", False),
+            Column("flag", "text", "Anything unusual about the person's trial sets.", False),
+            EXCLUDED,
+        ),
+        key=("participant",),
+    )
+
+
+def by_person(tables: Tables) -> Iterator[tuple[str, Tables]]:
+    """Each person's rows of every table that has some, in order of first appearance."""
+    people: dict[str, dict[str, pd.DataFrame]] = {}
+    for name, frame in tables.items():
+        for person, rows in frame.groupby("participant", sort=False):
+            people.setdefault(str(person), {})[name] = rows
+    yield from people.items()

@@ -1,0 +1,1 @@
+"""choicelab: the Django project, and all that a researcher touches."""

@@ -1,0 +1,105 @@
+"""The commands that work on files and need no server."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from choicelab.cli.arguments import Columns, Out, Paradigm, People, Seed, Set, pairs, progress
+from modeling.errors import InputError
+
+
+def fit(
+    paradigm: Paradigm,
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Tidy CSV files.")],
+    out: Out,
+    fits_only: Annotated[
+        bool, typer.Option("--fits-only", help="Write just fits.csv and summary.json.")
+    ] = False,
+    seed: Seed = 0,
+    changes: Set = None,
+    columns: Columns = None,
+) -> None:
+    """Fit the models to tidy files, and write the report."""
+    from modeling.analysis import analyse
+    from modeling.options import parse_options
+    from modeling.reading import read_tables
+    from modeling.report import make_report, write_fits
+    from modeling.science import find_science
+
+    science = find_science(paradigm)
+    settings = parse_options(science.settings, pairs(changes))
+    reading = read_tables(files, science.tables.values(), pairs(columns))
+    for note in reading.notes:
+        typer.echo(note, err=True)
+    result = analyse(
+        science,
+        settings,
+        reading.tables,
+        seed=seed,
+        notes=reading.notes,
+        progress=progress("Fitting"),
+    )
+    out.mkdir(parents=True, exist_ok=True)
+    write_fits(result, out)
+    if not fits_only:
+        make_report(result, progress("Drawing")).write(out)
+    for finding in result.analysis.findings:
+        typer.echo(f"{finding.headline}\n  {finding.evidence}")
+    typer.echo(f"Wrote {out / ('fits.csv' if fits_only else 'report.html')}")
+
+
+def design(
+    paradigm: Paradigm,
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="A CSV file of first-stage answers.")
+    ],
+    out: Out,
+    seed: Seed = 0,
+    changes: Set = None,
+    columns: Columns = None,
+) -> None:
+    """Build each person's trials from their first-stage answers."""
+    from modeling.designs import design_everyone
+    from modeling.options import parse_options
+    from modeling.reading import read_tables
+    from modeling.science import find_science
+    from modeling.writing import write_csv
+
+    science = find_science(paradigm)
+    if not science.tailored_tables:
+        raise InputError(f"The trials of {paradigm} depend on no earlier answers; use simulate.")
+    settings = parse_options(science.settings, pairs(changes))
+    reading = read_tables([file], [science.first_table], pairs(columns))
+    for note in reading.notes:
+        typer.echo(note, err=True)
+    answers = reading.tables[science.first_table.name]
+    tables = design_everyone(science, settings, answers, seed, progress("Building"))
+    out.mkdir(parents=True, exist_ok=True)
+    for name, rows in tables.items():
+        write_csv(rows, out / f"{name.replace(science.tailored_tables[0].name, 'trials')}.csv")
+    people = tables["participants"]
+    typer.echo(
+        f"Wrote {out}: {len(people)} in participants.csv, {(people['flag'] != '').sum()} flagged."
+    )
+
+
+def simulate(
+    paradigm: Paradigm, participants: People, out: Out, seed: Seed = 0, changes: Set = None
+) -> None:
+    """Write the tidy files of simulated people, and their true parameters."""
+    from modeling import simulation
+    from modeling.options import parse_both
+    from modeling.science import find_science
+    from modeling.writing import write_csv
+
+    science = find_science(paradigm)
+    settings, population = parse_both(science.settings, science.population, pairs(changes))
+    tables, truth = simulation.simulate(
+        science, settings, population, participants, seed, progress("Simulating")
+    )
+    (out / "truth").mkdir(parents=True, exist_ok=True)
+    for name, rows in tables.items():
+        write_csv(rows, out / f"{name}.csv")
+    write_csv(truth, out / "truth" / "parameters.csv")
+    typer.echo(f"Wrote {', '.join(f'{name}.csv' for name in tables)} and truth/ in {out}.")

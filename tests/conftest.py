@@ -1,0 +1,18 @@
+import pytest
+from hypothesis import settings
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the slow checks at full size")
+
+
+def pytest_configure(config):
+    examples = 400 if config.getoption("--full") else 25
+    settings.register_profile("seeded", max_examples=examples, derandomize=True, deadline=None)
+    settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def full(request):
+    """Whether this is `scripts/validate`, which runs the slow checks at full size."""
+    return request.config.getoption("--full")
