@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from choicelab.cli import science
+from choicelab.cli import bots, science, server
 from modeling.errors import InputError
 
 app = typer.Typer(
@@ -14,7 +14,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (science.fit, science.design, science.simulate):
+for command in (
+    *(server.serve, server.demo, server.signin, server.token),
+    *(science.fit, science.design, science.simulate, bots.bots),
+):
     app.command()(command)
 
 

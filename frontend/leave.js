@@ -1,0 +1,53 @@
+/** The dialog, on every page, in which a person stops or withdraws. */
+
+import { actions, button, el } from "./dom.js";
+import { personalLink } from "./notices.js";
+import { say } from "./texts.js";
+
+/**
+ * @param {boolean} running Whether there is anything left to stop.
+ * @param {(how: "stop" | "withdraw") => void} leave
+ */
+export function offerToLeave(running, leave) {
+  const dialog = el("dialog", { "aria-label": say("leave_title") });
+  const cancel = button(say("leave_cancel"));
+  cancel.onclick = () => dialog.close();
+  dialog.onclose = () => {
+    dialog.remove();
+    // Focus would return to the button that opened this, and Enter would open it again.
+    document.querySelector("h1")?.focus();
+  };
+
+  /** @param {"stop" | "withdraw"} how */
+  function way(how) {
+    const [label, text] = [say(`leave_${how}`), say(`leave_${how}_text`)];
+    const choose = button(label, "");
+    const confirm = button(say("leave_yes"), "danger");
+    choose.onclick = () => {
+      dialog.replaceChildren(
+        el("h2", {}, label),
+        el("p", {}, `${text} ${say("leave_sure")}`),
+        actions(confirm, cancel),
+      );
+      cancel.focus();
+    };
+    confirm.onclick = () => {
+      dialog.close();
+      leave(how);
+    };
+    return el("div", { class: "way" }, choose, el("p", { class: "quiet" }, text));
+  }
+
+  const whileRunning = running
+    ? [el("p", {}, say("leave_break")), personalLink(), way("stop")]
+    : [];
+  dialog.append(
+    el("h2", {}, say("leave_title")),
+    ...whileRunning,
+    way("withdraw"),
+    actions(cancel),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  cancel.focus({ preventScroll: true });
+}

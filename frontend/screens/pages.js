@@ -1,0 +1,38 @@
+/** Pages to read, with a way back through them. */
+
+/** @import { Child } from "../dom.js" */
+/** @import { Context } from "../types.js" */
+import { nextFrame } from "../clock.js";
+import { actions, button, el, paragraphs, show } from "../dom.js";
+import { ENTER, pressed, timing } from "../input.js";
+import { say } from "../texts.js";
+
+/**
+ * @param {Context} context
+ * @param {(page: Record<string, any>) => Child} [illustrate] A paradigm's picture for a page.
+ */
+export default async function pages({ trial, root, signal }, illustrate = () => null) {
+  const count = trial.pages.length;
+  let onset;
+  for (let number = 0; ;) {
+    const page = trial.pages[number];
+    const [next, back] = [button(say("next")), button(say("back"), "")];
+    const place =
+      count > 1 && el("span", { class: "quiet" }, say("page", { page: number + 1, of: count }));
+    show(
+      root,
+      "reading",
+      page.title,
+      illustrate(page),
+      ...paragraphs(page.text),
+      actions(place, number > 0 && back, next),
+    );
+    // The second half of a double click would skip a page unread.
+    next.onclick = (event) => event.detail > 1 && event.stopImmediatePropagation();
+    const pressing = pressed([next, back], [ENTER], signal);
+    onset ??= await nextFrame();
+    const press = await pressing;
+    number += press.index === 0 ? 1 : -1;
+    if (number === count) return timing(press, onset);
+  }
+}

@@ -1,0 +1,42 @@
+/** A comprehension question. A mistake gets the explanation, and another go. */
+
+/** @import { Screen } from "../types.js" */
+import { nextFrame, pause } from "../clock.js";
+import { el, show } from "../dom.js";
+import { digitKeys, pressed, timing } from "../input.js";
+import { say } from "../texts.js";
+
+/** @type {Screen} */
+export default async function question({ trial, index, stage, root, signal }) {
+  /** @type {HTMLElement[]} */
+  const options = trial.options.map((/** @type {string} */ text, /** @type {number} */ place) =>
+    el("button", { class: "option" }, el("kbd", { "aria-hidden": "true" }, `${place + 1}`), text),
+  );
+  const feedback = el("p", { class: "feedback", role: "alert" });
+  const title = say("question", { number: index + 1, of: stage.trials.length });
+  show(root, "reading", title, el("p", { class: "lead" }, trial.question), ...options, feedback);
+
+  let mistakes = 0;
+  const pressing = pressed(
+    options,
+    options.map((_, place) => digitKeys(place)),
+    signal,
+    (place) => {
+      options.forEach((each, other) =>
+        each.classList.toggle("wrong", other === place && place !== trial.correct),
+      );
+      if (place === trial.correct) return true;
+      mistakes += 1;
+      feedback.replaceChildren(
+        el("strong", {}, say("wrong")),
+        ` ${trial.explanation} ${say("try_again")}`,
+      );
+      return false;
+    },
+  );
+  const [onset, press] = await Promise.all([nextFrame(), pressing]);
+  feedback.replaceChildren();
+  options[press.index].classList.add("right");
+  await pause(400);
+  return { option: press.index, mistakes, ...timing(press, onset) };
+}

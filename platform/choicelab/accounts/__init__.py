@@ -1,0 +1,1 @@
+"""Researchers: which studies they may see, and how they sign in."""

@@ -1,0 +1,1 @@
+"""Fits and reports of live studies, made on the worker."""

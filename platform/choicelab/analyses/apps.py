@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class AnalysesConfig(AppConfig):
+    name = "choicelab.analyses"
+
+    def ready(self) -> None:
+        import choicelab.celery  # noqa: F401  Whatever process queues a job needs the broker's address.
+        from choicelab.analyses import handlers
+        from tasks_app import jobs
+
+        jobs.register(jobs.FIT, handlers.fit_participant, jobs.ANALYSES)
+        jobs.register(jobs.REPORT, handlers.write_report, jobs.ANALYSES)

@@ -1,0 +1,1 @@
+"""`choicelab serve`: one command that runs the web server and the workers."""

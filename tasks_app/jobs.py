@@ -1,0 +1,151 @@
+"""Jobs that survive a lost message or a killed worker, and take effect exactly once."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+
+from celery import shared_task
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from modeling.errors import InputError
+from tasks_app.models import Job, Participant, Study
+
+Commit = Callable[[], None]
+Handler = Callable[[Job], Commit]
+"""Does the slow part outside any transaction, and returns the step that stores the result."""
+
+WAITING, ANALYSES = "waiting", "analyses"
+"""The queues. The first has a worker to itself, because people are waiting for it."""
+
+TAILOR, FIT, REPORT = "tailor", "fit", "report"
+"""The kinds that a participant's progress causes. A layer above registers the last two."""
+
+LEASE = timedelta(seconds=12)
+RESEND_AFTER = timedelta(seconds=5)
+MAX_ATTEMPTS = 4
+
+logger = logging.getLogger(__name__)
+_kinds: dict[str, tuple[Handler, str]] = {}
+
+
+def register(kind: str, handler: Handler, queue: str) -> None:
+    _kinds[kind] = handler, queue
+
+
+def enqueue(kind: str, study: Study, participant: Participant | None = None) -> None:
+    """Call inside the transaction that causes the work. A like job that has not begun will do."""
+    alike = Job.objects.filter(
+        kind=kind, study=study, participant=participant, state=Job.State.QUEUED
+    )
+    # Updating locks that row, so no worker can claim it until our cause is committed.
+    if not alike.update(error=""):
+        resend_at = timezone.now() + RESEND_AFTER
+        job = Job.objects.create(
+            kind=kind, study=study, participant=participant, resend_at=resend_at
+        )
+        transaction.on_commit(partial(_send, job))
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+
+
+@shared_task(name="choicelab.run_job", ignore_result=True)
+def run(job_id: int) -> None:
+    job = _claim(job_id)
+    if job is None:
+        return
+    held = Job.objects.filter(pk=job.pk, attempt=job.attempt, state=Job.State.RUNNING)
+    try:
+        with _renewing(held):
+            commit = _kinds[job.kind][0](job)
+        with transaction.atomic():
+            # If the lease ran out and another worker took over, that worker's result counts.
+            if held.update(state=Job.State.DONE, error="", finished_at=timezone.now()):
+                commit()
+    except Exception as error:
+        logger.exception("%s failed on attempt %d", job, job.attempt)
+        now = timezone.now()
+        if isinstance(error, InputError) or job.attempt >= MAX_ATTEMPTS:
+            held.update(state=Job.State.FAILED, error=str(error) or repr(error), finished_at=now)
+        else:
+            held.update(error=repr(error), lease_until=now, resend_at=now)
+
+
+def sweep() -> None:
+    """Send again what was lost on its way, or left behind by a worker that died."""
+    now = timezone.now()
+    for job in _claimable().filter(resend_at__lte=now).order_by("id")[:100]:
+        if job.attempt >= MAX_ATTEMPTS:
+            error = f"Its worker stopped on each of {MAX_ATTEMPTS} attempts."
+            _claimable().filter(pk=job.pk).update(
+                state=Job.State.FAILED, error=error, finished_at=now
+            )
+            continue
+        # Backing off keeps a long queue from filling with copies of itself.
+        pause = min(max(RESEND_AFTER, (now - job.created_at) / 2), 12 * RESEND_AFTER)
+        if Job.objects.filter(pk=job.pk, resend_at=job.resend_at).update(resend_at=now + pause):
+            _send(job)
+
+
+def retry_failed(study: Study) -> None:
+    failed = study.jobs.filter(state=Job.State.FAILED)
+    failed.update(state=Job.State.QUEUED, attempt=0, resend_at=timezone.now(), finished_at=None)
+
+
+def resume_after_restart() -> None:
+    """For when no worker can be alive and no message is left: nothing need wait for its lease."""
+    now = timezone.now()
+    unfinished().update(lease_until=now, resend_at=now)
+
+
+def _claimable() -> QuerySet[Job]:
+    abandoned = Q(state=Job.State.RUNNING, lease_until__lte=timezone.now())
+    return Job.objects.filter(Q(state=Job.State.QUEUED) | abandoned)
+
+
+def _claim(job_id: int) -> Job | None:
+    now = timezone.now()
+    with transaction.atomic():
+        # Of all workers that got this message, the one whose update matches has the job.
+        mine = _claimable().filter(pk=job_id, attempt__lt=MAX_ATTEMPTS)
+        if mine.update(
+            state=Job.State.RUNNING,
+            attempt=F("attempt") + 1,
+            lease_until=now + LEASE,
+            resend_at=now,
+        ):
+            return Job.objects.select_related("study", "participant").get(pk=job_id)
+    return None
+
+
+@contextmanager
+def _renewing(held: QuerySet[Job]) -> Iterator[None]:
+    done = threading.Event()
+
+    def renew() -> None:
+        while not done.wait(LEASE.total_seconds() / 4):
+            try:
+                held.update(lease_until=timezone.now() + LEASE)
+            except DatabaseError:
+                logger.exception("Could not renew a lease")
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+def _send(job: Job) -> None:
+    try:
+        run.apply_async((job.pk,), queue=_kinds[job.kind][1], retry=False)
+    except Exception:
+        logger.exception("Could not queue %s; the sweep will try again", job)

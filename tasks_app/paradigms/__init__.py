@@ -1,0 +1,1 @@
+"""The task half of each paradigm, and the parts that it is declared with. No Django here."""

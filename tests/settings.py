@@ -1,0 +1,17 @@
+"""The real settings, on a data folder that is thrown away."""
+
+import os
+import tempfile
+
+_folder = tempfile.TemporaryDirectory(prefix="choicelab-test-")
+os.environ["CHOICELAB_DATA_DIR"] = _folder.name
+# Playwright keeps an event loop running in the test thread, which Django takes for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+
+from choicelab.settings import *  # noqa: E402, F403
+from choicelab.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, so that threads meet SQLite's real locking.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
