@@ -9,7 +9,6 @@ import { config, say } from "./texts.js";
 import { Uplink } from "./uplink.js";
 
 const outbox = new Outbox(config.run);
-await outbox.open();
 const uplink = new Uplink(config.syncUrl, outbox);
 const player = new Player(uplink, outbox);
 
@@ -29,8 +28,8 @@ byId("leave").onclick = () => {
   offerToLeave(running, (how) => player.leave(how));
 };
 
+uplink.run();
 player.run().catch((error) => {
   showBroken(byId("stage"));
   throw error;
 });
-uplink.run();

@@ -20,8 +20,8 @@ export class Outbox {
     this.#run = run;
   }
 
-  /** Loads what an earlier page left. Without storage, answers are kept in memory only. */
-  async open() {
+  /** Loads what other pages left. Without storage, answers are kept in memory only. */
+  async load() {
     await attempt(async () => {
       const opening = indexedDB.open("choicelab", 1);
       opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);

@@ -115,6 +115,7 @@ export class Player {
       this.#root.inert = false;
       showBusy(this.#root, notice);
     }, BUSY_AFTER_MS);
+    if (intent?.claim) await this.#outbox.load();
     await this.#uplink.settle(intent);
     clearTimeout(timer);
     this.#root.inert = false;

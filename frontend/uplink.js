@@ -77,7 +77,9 @@ export class Uplink extends EventTarget {
     this.#wake();
   }
 
+  /** Starts with the first call of `settle`. */
   async run() {
+    await new Promise((resolve) => (this.#wake = () => this.#waiting.length && resolve(undefined)));
     for (;;) {
       const waiting = this.#waiting.length;
       const reached = await this.#exchange();

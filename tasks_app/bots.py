@@ -36,7 +36,7 @@ def take_study(
         if state == "stage":
             position, moved_at = reply["position"], time.monotonic()
             if position not in outbox:
-                outbox[position] = _answer(reply["stage"], task, person, rng)
+                outbox[position] = answer_stage(reply["stage"], task, person, rng)
             upload["has_stage"] = position
             upload["answers"] = [
                 {"stage": position, "trial": trial, "answer": outbox[position][trial]}
@@ -48,7 +48,7 @@ def take_study(
             raise InputError(f'The run could not go on: its state is "{state}".')
 
 
-def _answer(stage: Json, task: AnyTask, person: SimulatedPerson, rng: Generator) -> list[Json]:
+def answer_stage(stage: Json, task: AnyTask, person: SimulatedPerson, rng: Generator) -> list[Json]:
     screen, trials = task.screen(stage["screen"]), stage["trials"]
     answers = [screen.answer.scripted(trial) | {"device": "bot"} for trial in trials]
     if screen.table is not None:

@@ -2,10 +2,13 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Context } from "../types.js" */
-import { nextFrame } from "../clock.js";
+import { nextFrame, pause } from "../clock.js";
 import { actions, button, el, paragraphs, show } from "../dom.js";
 import { ENTER, pressed, timing } from "../input.js";
 import { say } from "../texts.js";
+
+// The second half of a double click lands on the old page, instead of skipping the new one.
+const DOUBLE_CLICK_MS = 200;
 
 /**
  * @param {Context} context
@@ -27,11 +30,11 @@ export default async function pages({ trial, root, signal }, illustrate = () => 
       ...paragraphs(page.text),
       actions(place, number > 0 && back, next),
     );
-    // The second half of a double click would skip a page unread.
-    next.onclick = (event) => event.detail > 1 && event.stopImmediatePropagation();
     const pressing = pressed([next, back], [ENTER], signal);
     onset ??= await nextFrame();
     const press = await pressing;
+    await pause(DOUBLE_CLICK_MS);
+    signal.throwIfAborted();
     number += press.index === 0 ? 1 : -1;
     if (number === count) return timing(press, onset);
   }

@@ -55,7 +55,7 @@ def fit_block(payoffs: Floats, chosen: Integers, rho: float) -> list[dict[str, A
             "no errors, so the estimates are not unique": fit.nll < 0.01,
         }
         flag = "; ".join([*fit.flags, *(doubt for doubt, applies in doubts.items() if applies)])
-        criteria = {"nll": fit.nll, "n": fit.n, "aic": fit.aic, "bic": fit.bic}
+        criteria = {"nll": abs(fit.nll), "n": fit.n, "aic": fit.aic, "bic": fit.bic}
         rows.append({"model": name, **estimates, **criteria, "flag": flag})
     return rows
 

@@ -16,6 +16,8 @@ from pydantic import Field
 
 from modeling.options import Options, refuse_unknown
 from modeling.science import AnyScience
+from modeling.seeds import stream
+from modeling.tables import Table
 from tasks_app.paradigms.answers import Trial
 from tasks_app.paradigms.pay import Line, Lots, money
 from tasks_app.paradigms.stages import (
@@ -87,6 +89,15 @@ class Task(ABC, Generic[Settings]):
     @property
     def short_settings(self) -> dict[str, object]:
         return {**self.science.short, **self.short}
+
+    def tables(self, settings: Settings) -> list[Table]:
+        """The tidy tables that a study with these settings fills."""
+        visits = self.visits(settings, self.science.conditions[0], stream(0))
+        used = {
+            self.science.participants,
+            *(stage.screen.table for visit in visits for stage in visit),
+        }
+        return [table for table in self.science.tables.values() if table in used]
 
     def screen(self, name: str) -> Screen:
         return {each.name: each for each in (PAGES, QUESTION, DEMOGRAPHICS, *self.screens)}[name]

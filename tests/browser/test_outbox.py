@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.server import eventually
 
 SYNC = "**/sync/"
-BLOCKED = "Object.defineProperty(window, 'indexedDB', { get() { throw new DOMException('', 'SecurityError'); } })"
+BLOCKED = "Object.defineProperty(window, 'indexedDB', { get() { throw new Error('blocked'); } })"
 FULL = "IDBObjectStore.prototype.put = function () { this.transaction.abort(); }"
 
 

@@ -94,7 +94,8 @@ class Tables(StudyView):
     @extend_schema(responses=serializers.TableSerializer(many=True))
     def get(self, request: Request, study: str) -> Response:
         """The study's tidy tables and their columns."""
-        tables = list(self.study.task.science.tables.values())
+        found = self.study
+        tables = found.task.tables(found.options)
         return Response(serializers.TableSerializer(tables, many=True).data)
 
 

@@ -67,6 +67,7 @@ def study(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "study": study,
         "link": public_link(request, study.link),
+        "tables": study.task.tables(study.options),
         "people": Paginator(people, _PEOPLE_PER_PAGE).get_page(request.GET.get("page")),
         **overview(study),
     }

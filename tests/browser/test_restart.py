@@ -1,0 +1,25 @@
+import signal
+
+from tests.server import Server
+
+
+def test_someone_waiting_for_their_sets_goes_on_after_a_crash(tmp_path, visitor):
+    """Field row 8."""
+    with Server(tmp_path) as server:
+        study = server.study()
+        person = visitor().join(study).until("bid")
+        (worker,) = server.children("waiting")
+        worker.suspend()
+        try:
+            person.until("question").answer(4)
+            person.heading("Preparing your next questions")
+            person.shoot("waiting")
+            server.stop(signal.SIGKILL)
+        finally:
+            worker.kill()
+        server.start()
+        person.until("between")
+        stored = [row["valuation"] for row in server.rows(study, "tables/valuations")]
+        assert (
+            stored + [row["choice"] for row in server.rows(study, "tables/choices")] == person.given
+        )
