@@ -54,6 +54,6 @@ def answer_stage(stage: Json, task: AnyTask, person: SimulatedPerson, rng: Gener
     if screen.table is not None:
         decided = person.answer(screen.table.name, pd.DataFrame(trials), rng)
         taken = [name for name in screen.table.answer if name in screen.answer.model_fields]
-        for answer, own in zip(answers, plain(screen.table.conform(decided[taken])), strict=False):
+        for answer, own in zip(answers, plain(screen.table.conform(decided)[taken]), strict=False):
             answer.update(own)
     return answers

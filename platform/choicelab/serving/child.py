@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import warnings
 
 WEB_THREADS = 4
 
@@ -26,6 +27,7 @@ def run_web(host: str, port: str) -> None:
 
 def run_worker(queue: str) -> None:
     import django
+    from celery.exceptions import SecurityWarning
 
     django.setup()
     from choicelab.celery import app
@@ -35,6 +37,8 @@ def run_worker(queue: str) -> None:
     if queue != WAITING:
         os.nice(5)  # Analyses give way to uploads and to people who are waiting.
     warm_up(fits=queue != WAITING)
+    # Celery's warning about root concerns pickled messages; ours are job numbers in JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queue}", *quiet])
 

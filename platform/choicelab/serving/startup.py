@@ -41,7 +41,6 @@ def serve(host: str, port: int, folder: Path | None, *, demo: bool) -> None:
         os.environ.setdefault("CHOICELAB_HOSTS", "*")
     # One thread each suits matrices this small, and leaves the other cores to the other processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ["C_FORCE_ROOT"] = "1"
     try:
         with FileLock(data_folder() / "serve.lock", blocking=False):
             open_site(folder)
@@ -85,6 +84,8 @@ def _run(address: str, port: int, *, demo: bool) -> None:
         is_ready=lambda: _answers(local, port),
         on_ready=lambda: print("\n".join(lines), flush=True),
     )
+    # Reading rolls back a commit that was cut short, so the database file is whole by itself.
+    find_account()
 
 
 def _reset_broker() -> None:

@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from modeling.errors import InputError
 
-_GRACE_SECONDS = 3
 _QUICK_DEATHS = 5
 
 
@@ -64,10 +63,7 @@ def supervise(
                 on_ready()
             time.sleep(0.1)
     finally:
+        # Nothing needs time to wind down: players resend what was not confirmed, and a job that is
+        # cut short runs again at the next start.
         for child in children:
-            child.process.terminate()
-        deadline = time.monotonic() + _GRACE_SECONDS
-        for child in children:
-            with suppress(subprocess.TimeoutExpired):
-                child.process.wait(max(0, deadline - time.monotonic()))
-            child.kill()  # A job that is cut short runs again at the next start.
+            child.kill()
