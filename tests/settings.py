@@ -5,6 +5,7 @@ import tempfile
 
 _folder = tempfile.TemporaryDirectory(prefix="choicelab-test-")
 os.environ["CHOICELAB_DATA_DIR"] = _folder.name
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # Playwright keeps an event loop running in the test thread, which Django takes for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
 

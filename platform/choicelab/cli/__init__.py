@@ -1,5 +1,6 @@
 """The `choicelab` command. Each command imports what it needs when run, so that help is instant."""
 
+import os
 import sys
 
 import typer
@@ -22,6 +23,8 @@ for command in (
 
 
 def main() -> None:
+    # Our matrices are tiny, and BLAS threads that wait for a busy core make fits many times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="choicelab")
     except InputError as mistake:

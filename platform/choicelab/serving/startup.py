@@ -39,8 +39,6 @@ def serve(host: str, port: int, folder: Path | None, *, demo: bool) -> None:
     if address not in _LOOPBACK.values():
         # People reach a machine on a network under names that it cannot know.
         os.environ.setdefault("CHOICELAB_HOSTS", "*")
-    # One thread each suits matrices this small, and leaves the other cores to the other processes.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with FileLock(data_folder() / "serve.lock", blocking=False):
             open_site(folder)
