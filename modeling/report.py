@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from modeling.analysis import Progress
-from modeling.results import Figure, Result, ResultTable
+from modeling.results import Figure, Result, ResultTable, Section
 from modeling.writing import write_csv
 
 
@@ -38,9 +39,22 @@ class Report:
 
 
 def make_report(result: Result, progress: Progress = iter) -> Report:
+    sections = result.analysis.sections()
+    return _assemble("report.html", sections, progress, title=result.title, result=result)
+
+
+def make_page(
+    title: str, introduction: str, sections: Sequence[Section], progress: Progress = iter
+) -> Report:
+    """A report of figures and tables that rest on no data."""
+    return _assemble("page.html", sections, progress, title=title, introduction=introduction)
+
+
+def _assemble(
+    template: str, sections: Sequence[Section], progress: Progress, **context: object
+) -> Report:
     from modeling.theme import render  # Matplotlib loads only when there is something to draw.
 
-    sections = result.analysis.sections()
     items = [item for section in sections for item in section.items]
     figures = [item for item in items if isinstance(item, Figure)]
     images = {figure.name: render(figure) for figure in progress(figures)}
@@ -55,9 +69,7 @@ def make_report(result: Result, progress: Progress = iter) -> Report:
         trim_blocks=True,
     )
     templates.filters["cell"] = format_cell
-    html = templates.get_template("report.html").render(
-        result=result, sections=sections, images=links
-    )
+    html = templates.get_template(template).render(sections=sections, images=links, **context)
     return Report(
         html, images, {item.name: item.rows for item in items if isinstance(item, ResultTable)}
     )

@@ -69,6 +69,14 @@ PARTICIPANT = Column("participant", "text", "The person's pseudonym.")
 TRIAL = Column("trial", "integer", "Position in the block, from 1.", False, bounds=(0, 1e9))
 EXCLUDED = Column("excluded", "text", "Why analyses leave this out; empty if they don't.", False)
 
+DISPLAY_TIMING = (
+    Column("shown_ms", "number", "How long the timed display really lasted.", False),
+    Column("dropped_frames", "integer", "Frames that the browser missed during it.", False),
+    Column("frame_ms", "number", "The screen's measured frame period.", False),
+    Column("seen_twice", "boolean", "Whether the trial was shown again after a reload.", False),
+)
+"""What a timed trial records about its display."""
+
 CIRCUMSTANCES = (
     Column("rt_ms", "number", "Response time in milliseconds.", False, bounds=(0, math.inf)),
     Column("visit", "integer", "The visit, from 1.", False, bounds=(0, 1e9)),

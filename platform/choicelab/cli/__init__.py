@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (science.fit, science.design, science.simulate):
+for command in (science.fit, science.design, science.simulate, science.explore):
     app.command()(command)
 
 

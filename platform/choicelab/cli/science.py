@@ -103,3 +103,21 @@ def simulate(
         write_csv(rows, out / f"{name}.csv")
     write_csv(truth, out / "truth" / "parameters.csv")
     typer.echo(f"Wrote {', '.join(f'{name}.csv' for name in tables)} and truth/ in {out}.")
+
+
+def explore(
+    theory: Annotated[str, typer.Argument(metavar="THEORY", help="distracter or numbers.")],
+    out: Out,
+    changes: Set = None,
+) -> None:
+    """Draw what a theory predicts, with no data."""
+    from modeling.explorer import find_explorer
+    from modeling.options import parse_options
+    from modeling.report import make_page
+
+    explorer = find_explorer(theory)
+    settings = parse_options(explorer.settings, pairs(changes))
+    sections = explorer.sections(settings, progress("Computing"))
+    out.mkdir(parents=True, exist_ok=True)
+    make_page(explorer.title, explorer.introduction, sections, progress("Drawing")).write(out)
+    typer.echo(f"Wrote {out / 'report.html'}")
