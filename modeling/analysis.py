@@ -50,6 +50,8 @@ def analyse(
     )
     sample = _describe_sample(tables, {person for person, _ in people}, tuple(notes))
     analysis = science.analyse(settings, kept, fits, seed)
+    if analysis.joint_fits is not None:
+        fits = science.fits.conform(pd.concat([analysis.joint_fits, fits]))
     return Result(science.title, science.paper, provenance, sample, fits, analysis)
 
 

@@ -55,6 +55,8 @@ class Analysis:
     """The statistics for `summary.json`: numbers, text, lists, mappings and DataFrames."""
     sections: Callable[[], Sequence[Section]]
     """Called only for a report, so that fitting alone never loads Matplotlib."""
+    joint_fits: pd.DataFrame | None = None
+    """Further rows of the fits, for models fitted to everyone at once."""
 
 
 @dataclass(frozen=True)
