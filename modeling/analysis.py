@@ -1,10 +1,12 @@
 """From tidy tables to a result, for any paradigm."""
 
 import hashlib
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
 
@@ -19,6 +21,14 @@ Progress = Callable[[Sequence[Any]], Iterable[Any]]
 """Wraps a sequence of steps to show how far the work has come."""
 
 
+@runtime_checkable
+class Screening(Protocol):
+    """A science whose exclusion rule can be read from the answers themselves."""
+
+    def exclusions(self, settings: Any, tables: Tables) -> Mapping[str, str]:
+        """The reason for each person whom the rule leaves out."""
+
+
 def analyse(
     science: AnyScience,
     settings: Options,
@@ -30,16 +40,26 @@ def analyse(
     progress: Progress = iter,
 ) -> Result:
     """Fit everyone who is not in `fitted` already, then run the paradigm's analysis."""
+    if isinstance(science, Screening):
+        tables = _marked(tables, science.exclusions(settings, tables))
     kept = included(tables)
     people = list(by_person({name: rows for name, rows in kept.items() if name != "participants"}))
     if not people:
         raise InputError(
             "There are no answers to analyse: every row of trials is excluded or absent."
         )
-    rows: FitRows = []
-    for person, own in progress(people):
+
+    def fit(person: str, own: Tables) -> FitRows:
         known = (fitted or {}).get(person)
-        rows += [{"participant": person, **row} for row in known or science.fit(settings, own)]
+        return [{"participant": person, **row} for row in known or science.fit(settings, own)]
+
+    # Threads, since the kernels release the interpreter's lock and are then compiled only once.
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        pending = [pool.submit(fit, person, own) for person, own in people]
+        rows = [row for each in progress(pending) for row in each.result()]
+    finally:
+        pool.shutdown(cancel_futures=True)
     fits = science.fits.conform(pd.DataFrame(rows, columns=science.fits.names))
     provenance = Provenance(
         paradigm=science.name,
@@ -59,6 +79,17 @@ def included(tables: Tables) -> Tables:
     """The tables that have rows left once exclusions of rows and of people are applied."""
     kept = {name: rows[reasons == ""] for name, rows, reasons in _with_reasons(tables)}
     return {name: rows.reset_index(drop=True) for name, rows in kept.items() if len(rows)}
+
+
+def _marked(tables: Tables, reasons: Mapping[str, str]) -> Tables:
+    """The tables with those people's rows excluded, keeping any reason that a row already has."""
+
+    def mark(rows: pd.DataFrame) -> pd.DataFrame:
+        new = rows["participant"].map(reasons).astype(object).fillna("")
+        given = rows.get("excluded", new)
+        return rows.assign(excluded=given.where(given != "", new))
+
+    return {name: mark(rows) for name, rows in tables.items()} if reasons else tables
 
 
 def _with_reasons(tables: Tables) -> Iterable[tuple[str, pd.DataFrame, "pd.Series[str]"]]:

@@ -1,7 +1,7 @@
 """Maximum likelihood for every model: bounds, starts, criteria, flags and standard errors."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,7 +21,8 @@ class Parameter:
     lower: float = -math.inf
     upper: float = math.inf
     log: bool = False
-    """Search on the logarithm, which needs a positive lower bound."""
+    """Search on ln(parameter + offset), so that sum must be positive at the lower bound."""
+    offset: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -44,43 +45,61 @@ def maximise(
     likelihood: Likelihood,
     parameters: Sequence[Parameter],
     starts: Iterable[Sequence[float] | Floats],
+    *,
+    rough: bool = False,
 ) -> Fit:
-    """The best of bounded quasi-Newton searches from each start."""
+    """The best of bounded quasi-Newton searches from each start.
+
+    A `rough` likelihood carries quadrature error, so the search does not chase its last digits.
+    """
     logged = np.array([parameter.log for parameter in parameters])
+    offsets = np.array([parameter.offset for parameter in parameters])
+    limits = np.array([(parameter.lower, parameter.upper) for parameter in parameters]).T
+    factr, pgtol, maxls = (2e8, 2e-3, 6) if rough else (1e4, 1e-6, 20)
 
     def searched(natural: Sequence[float] | Floats) -> Floats:
-        point = np.array(natural, dtype=float)
+        point = np.array(natural, dtype=float) + offsets
         np.log(point, out=point, where=logged)
         return point
 
     def natural(point: Floats) -> Floats:
         values = point.copy()
         np.exp(point, out=values, where=logged)
-        return values
+        inside: Floats = np.minimum(np.maximum(values - offsets, limits[0]), limits[1])
+        return inside
 
     def objective(point: Floats) -> tuple[float, Floats]:
         values = natural(point)
         log_probability, scores = likelihood(values)
         gradient = -scores.sum(axis=0)
-        return -log_probability.sum(), np.multiply(gradient, values, out=gradient, where=logged)
+        np.multiply(gradient, values + offsets, out=gradient, where=logged)
+        return -log_probability.sum(), gradient
 
-    lower = searched([parameter.lower for parameter in parameters])
-    upper = searched([parameter.upper for parameter in parameters])
+    lower, upper = searched(limits[0]), searched(limits[1])
     bounds = list(zip(lower, upper, strict=True))
     searches = [
-        fmin_l_bfgs_b(objective, searched(start), bounds=bounds, factr=1e4, pgtol=1e-6)
+        fmin_l_bfgs_b(objective, searched(start), bounds=bounds, factr=factr, pgtol=pgtol, maxls=maxls)
         for start in starts
     ]
     point, nll, _ = min(searches, key=lambda search: search[1])
-    flags = [
-        f"{parameter.name} at {side} bound"
-        for side, bound in (("lower", lower), ("upper", upper))
-        for parameter, distance in zip(parameters, np.abs(point - bound), strict=True)
-        if distance < _NEAR_BOUND
-    ]
     values = natural(point)
     estimates = {each.name: float(value) for each, value in zip(parameters, values, strict=True)}
-    return Fit(estimates, float(nll), len(likelihood(values)[0]), tuple(flags))
+    return Fit(estimates, float(nll), len(likelihood(values)[0]), bound_flags(parameters, estimates))
+
+
+def bound_flags(parameters: Sequence[Parameter], estimates: Mapping[str, float]) -> tuple[str, ...]:
+    """A flag for each estimate on a bound, judged on the scale of the search."""
+
+    def distance(parameter: Parameter, bound: float) -> float:
+        here, there = estimates[parameter.name] + parameter.offset, bound + parameter.offset
+        return abs(np.log(here / there) if parameter.log else here - there)
+
+    return tuple(
+        f"{parameter.name} at {side} bound"
+        for side in ("lower", "upper")
+        for parameter in parameters
+        if distance(parameter, getattr(parameter, side)) < _NEAR_BOUND
+    )
 
 
 def clustered_covariance(likelihood: Likelihood, fit: Fit, clusters: Integers) -> Floats:
