@@ -78,13 +78,17 @@ def maximise(
     lower, upper = searched(limits[0]), searched(limits[1])
     bounds = list(zip(lower, upper, strict=True))
     searches = [
-        fmin_l_bfgs_b(objective, searched(start), bounds=bounds, factr=factr, pgtol=pgtol, maxls=maxls)
+        fmin_l_bfgs_b(
+            objective, searched(start), bounds=bounds, factr=factr, pgtol=pgtol, maxls=maxls
+        )
         for start in starts
     ]
     point, nll, _ = min(searches, key=lambda search: search[1])
     values = natural(point)
     estimates = {each.name: float(value) for each, value in zip(parameters, values, strict=True)}
-    return Fit(estimates, float(nll), len(likelihood(values)[0]), bound_flags(parameters, estimates))
+    return Fit(
+        estimates, float(nll), len(likelihood(values)[0]), bound_flags(parameters, estimates)
+    )
 
 
 def bound_flags(parameters: Sequence[Parameter], estimates: Mapping[str, float]) -> tuple[str, ...]:

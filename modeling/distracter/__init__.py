@@ -45,7 +45,9 @@ class Distracter(Science[DistracterSettings, DistracterPopulation]):
     participants = PARTICIPANTS
     fits = FITS
 
-    def first_trials(self, settings: DistracterSettings, condition: str, rng: Generator) -> pd.DataFrame:
+    def first_trials(
+        self, settings: DistracterSettings, condition: str, rng: Generator
+    ) -> pd.DataFrame:
         return bid_trials(settings, condition, rng)
 
     def tailor(self, settings: DistracterSettings, answers: pd.DataFrame, rng: Generator) -> Design:
@@ -67,7 +69,9 @@ class Distracter(Science[DistracterSettings, DistracterPopulation]):
 
         return fit_person(tables)
 
-    def analyse(self, settings: DistracterSettings, tables: Tables, fits: pd.DataFrame, seed: int) -> Analysis:
+    def analyse(
+        self, settings: DistracterSettings, tables: Tables, fits: pd.DataFrame, seed: int
+    ) -> Analysis:
         from modeling.distracter.analysis import analyse
 
         return analyse(tables, fits)

@@ -8,27 +8,11 @@ import math
 
 import numpy as np
 from numba import njit
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from modeling.arrays import Floats, Integers
 
 _OPTIONS = {"cache": True, "error_model": "numpy", "fastmath": True, "nogil": True}
-
-
-def clipped_rule(values: Floats, sds: Floats, size: int) -> Floats:
-    """max(0, V + sN) for each good: an atom, and Gauss–Hermite nodes mapped onto the rest."""
-    z, weights = _HERMITE[size]
-    a = np.minimum(values / np.maximum(sds, 1e-300), 40)[:, None]
-    noise = -sds[:, None] * ndtri(ndtr(a) * ndtr(-z))
-    rule = np.zeros((len(values), 3, size + 1))
-    rule[:, 0, 1:] = np.maximum(values[:, None] + noise, 0)
-    rule[:, 1, :1] = ndtr(-a)
-    rule[:, 1, 1:] = ndtr(a) * weights / weights.sum()
-    rule[:, 2, 1:] = noise
-    return rule
-
-
-_HERMITE = {size: np.polynomial.hermite_e.hermegauss(size) for size in range(2, 17)}
 
 
 @njit(**_OPTIONS)

@@ -21,7 +21,9 @@ FIXATION_MS = (500, 3000)
 def tailor(settings: DistracterSettings, bids: pd.DataFrame, rng: Generator) -> Design:
     """Practice, then the low-pressure block and the high-pressure one, each numbered from 1."""
     goods = appraise(bids.dropna(subset="bid"))
-    goods = goods.sample(frac=1, random_state=rng).sort_values("value", ascending=False, kind="stable", ignore_index=True)
+    goods = goods.sample(frac=1, random_state=rng).sort_values(
+        "value", ascending=False, kind="stable", ignore_index=True
+    )
     ranked = {half: np.flatnonzero(goods["vagueness"] == half) for half in VAGUENESS}
     needed = settings.targets + settings.distracters
     for half, own in ranked.items():
@@ -44,8 +46,14 @@ def tailor(settings: DistracterSettings, bids: pd.DataFrame, rng: Generator) -> 
         offers = np.resize(triples, (settings.practice_trials, 3))
         blocks.append(_block(goods, offers, rng).assign(phase="practice", time_pressure="low"))
     for pressure, own_distracters in distracters.items():
-        crossed = [(*pair, third) for pair, third in product(combinations(targets, 2), own_distracters)]
-        blocks.append(_block(goods, rng.permutation(crossed), rng).assign(phase="main", time_pressure=pressure))
+        crossed = [
+            (*pair, third) for pair, third in product(combinations(targets, 2), own_distracters)
+        ]
+        blocks.append(
+            _block(goods, rng.permutation(crossed), rng).assign(
+                phase="main", time_pressure=pressure
+            )
+        )
 
     values = goods["value"].to_numpy()[targets]
     facts: dict[str, float | str] = {"lowest_target": float(values[-1])}
@@ -58,7 +66,9 @@ def tailor(settings: DistracterSettings, bids: pd.DataFrame, rng: Generator) -> 
         "some goods have only one bid": (goods["bids"] < 2).any(),
     }
     trials = CHOICES.conform(pd.concat(blocks))
-    return Design({CHOICES.name: trials}, facts, tuple(doubt for doubt, applies in doubts.items() if applies))
+    return Design(
+        {CHOICES.name: trials}, facts, tuple(doubt for doubt, applies in doubts.items() if applies)
+    )
 
 
 def _block(goods: pd.DataFrame, offers: Integers, rng: Generator) -> pd.DataFrame:
@@ -69,7 +79,11 @@ def _block(goods: pd.DataFrame, offers: Integers, rng: Generator) -> pd.DataFram
         {
             "trial": range(1, count + 1),
             "vagueness": goods["vagueness"].to_numpy()[offers[:, 2]],
-            **{f"{name}_{option}": goods[name].to_numpy()[offers[:, option - 1]] for name in ("item", "value", "sd") for option in OPTIONS},
+            **{
+                f"{name}_{option}": goods[name].to_numpy()[offers[:, option - 1]]
+                for name in ("item", "value", "sd")
+                for option in OPTIONS
+            },
             **{f"position_{option}": positions[:, option - 1] for option in OPTIONS},
             "fixation_ms": rng.integers(*FIXATION_MS, count, endpoint=True),
         }

@@ -26,7 +26,14 @@ PARAMETERS = {
         Parameter("gamma_early", -1 + 1e-6, 4, log=True, offset=1.5),
     )
 }
-NESTED = {"m1": (), "m2": ("m1",), "m3": ("m1",), "m4w0": ("m1",), "m4": ("m3", "m4w0"), "m5": ("m4",)}
+NESTED = {
+    "m1": (),
+    "m2": ("m1",),
+    "m3": ("m1",),
+    "m4w0": ("m1",),
+    "m4": ("m3", "m4w0"),
+    "m5": ("m4",),
+}
 
 Point = dict[str, float]
 
@@ -37,7 +44,11 @@ def fit_person(tables: Tables) -> list[dict[str, Any]]:
     trials = tables[CHOICES.name].query("phase == 'main'")
     answered = trials.dropna(subset="choice")
     if len(answered) < FEWEST_TRIALS:
-        flag = "timed out on every trial" if len(trials) and answered.empty else "too few trials to fit"
+        flag = (
+            "timed out on every trial"
+            if len(trials) and answered.empty
+            else "too few trials to fit"
+        )
         return [{"model": model, "n": len(answered), "flag": flag} for model in MODEL_PARAMETERS]
 
     offers = Offers.of(answered, answered["choice"].to_numpy(np.int64) - 1)
@@ -69,8 +80,20 @@ def fit_models(offers: Offers) -> dict[str, Fit]:
     for model, names in MODEL_PARAMETERS.items():
         parameters = [PARAMETERS[name] for name in names]
         likelihood = offers.likelihood(model)
-        starts = dict.fromkeys(tuple(start[name] for name in names) for start in _starts(model, points, offers))
-        ends = sorted((maximise(likelihood, parameters, [start], rough=model in CLIPPING) for start in starts), key=lambda end: end.nll)
+        starts = dict.fromkeys(
+            tuple(start[name] for name in names) for start in _starts(model, points, offers)
+        )
+        ends = sorted(
+            (
+                maximise(likelihood, parameters, [start], rough=model in CLIPPING)
+                for start in starts
+            ),
+            key=lambda end: end.nll,
+        )
+        if model in CLIPPING:
+            ends[0] = maximise(
+                likelihood, parameters, [list(ends[0].estimates.values())], rough=True
+            )
         candidates = [(fits[inner].nll, points[inner]) for inner in NESTED[model]]
         for end, better in zip(ends, [None, *ends], strict=False):
             if better is None or (end.nll > better.nll + 0.01 and end.nll < ends[0].nll + 1):
@@ -111,8 +134,13 @@ def _starts(model: str, optima: Mapping[str, Point], offers: Offers) -> Iterator
     else:
         full = _off_zero(optima["m4"])
         yield full
-        yield full | {"lambda": max(full["lambda"], 1), "gamma": probit["gamma"] + 0.3, "gamma_early": -0.7}
+        yield full | {
+            "lambda": max(full["lambda"], 1),
+            "gamma": probit["gamma"] + 0.3,
+            "gamma_early": -0.7,
+        }
         yield full | {"lambda": 0.5, "gamma": min(probit["gamma"], 0) / 2 - 0.4, "gamma_early": 2.5}
+        yield noisy(normalized(probit, 0.3), 2.5, 0.7) | {"gamma_early": 3}
 
 
 def _off_zero(point: Point) -> Point:

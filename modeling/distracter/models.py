@@ -14,7 +14,8 @@ import pandas as pd
 
 from modeling.arrays import Floats, Integers
 from modeling.distracter import normal, race
-from modeling.distracter.denominator import add_rules, clipped_rule, lattice_rule
+from modeling.distracter.clipping import clipped_rule
+from modeling.distracter.denominator import add_rules, lattice_rule
 from modeling.distracter.tables import MODEL_PARAMETERS, PARAMETER_NAMES, per_option
 from modeling.fitting import Likelihood
 
@@ -46,8 +47,14 @@ class Offers:
     def of(cls, trials: pd.DataFrame, chosen: Integers | int) -> "Offers":
         """From a table of choices and the option chosen, counted from 0."""
         order = (np.broadcast_to(chosen, len(trials))[:, None] + np.arange(3)) % 3
-        values, sds = (np.take_along_axis(per_option(trials, name), order, 1) for name in ("value", "sd"))
-        return cls(np.ascontiguousarray(values), np.ascontiguousarray(sds), (trials["time_pressure"] == "high").to_numpy(float))
+        values, sds = (
+            np.take_along_axis(per_option(trials, name), order, 1) for name in ("value", "sd")
+        )
+        return cls(
+            np.ascontiguousarray(values),
+            np.ascontiguousarray(sds),
+            (trials["time_pressure"] == "high").to_numpy(float),
+        )
 
     def likelihood(self, model: str) -> Likelihood:
         """The quick form, with its gradient, for searching."""
@@ -75,7 +82,9 @@ class Offers:
 
     def probability(self, model: str, estimates: Mapping[str, float]) -> Floats:
         """The chance of each trial's first option, as precisely as we report it."""
-        own = dict.fromkeys(PARAMETER_NAMES, 0.0) | {name: estimates[name] for name in MODEL_PARAMETERS[model]}
+        own = dict.fromkeys(PARAMETER_NAMES, 0.0) | {
+            name: estimates[name] for name in MODEL_PARAMETERS[model]
+        }
         late = np.maximum(1 + own["gamma"] * self.pressure, 1e-6)
         base, weight = late * max(own["sigma"], 1e-9), late * own["w"]
         noise = own["lambda"] * (1 + own["gamma_early"] * self.pressure)
@@ -96,10 +105,14 @@ class Offers:
         """With nothing clipped and no noise in the denominator, every u is normal."""
         total = self.values.sum(axis=1)
         gain = 1 / (base + weight * total)
-        probability, by_gain, by_noise = normal.first_wins(self._rows[0], self._rows[1] * noise, gain)
+        probability, by_gain, by_noise = normal.first_wins(
+            self._rows[0], self._rows[1] * noise, gain
+        )
         return probability, -by_gain * gain, -by_gain * gain * total, by_noise
 
-    def _clipped(self, base: Floats, weight: Floats, noise: Floats, precision: Precision = SEARCH) -> tuple[Floats, ...]:
+    def _clipped(
+        self, base: Floats, weight: Floats, noise: Floats, precision: Precision = SEARCH
+    ) -> tuple[Floats, ...]:
         sds = self.sds * noise[:, None]
         first, pairs, triples = self._shared
         # Without normalization T matters only to the slope in w, and a few nodes give that.
@@ -117,14 +130,18 @@ class Offers:
     @cached_property
     def _shared(self) -> tuple[Integers, Integers, Integers]:
         """Where each distinct good first occurs, the pairs of best goods, and each trial's sum."""
-        described = np.column_stack([self.values.ravel(), self.sds.ravel(), self.pressure.repeat(3)])
+        described = np.column_stack(
+            [self.values.ravel(), self.sds.ravel(), self.pressure.repeat(3)]
+        )
         _, first, goods = np.unique(described, axis=0, return_index=True, return_inverse=True)
         ranked = np.sort(goods.reshape(-1, 3))
         pairs, which = np.unique(ranked[:, 1:], axis=0, return_inverse=True)
         return first, np.ascontiguousarray(pairs), np.column_stack([which.ravel(), ranked[:, 0]])
 
 
-def _race(values: Floats, sds: Floats, base: Floats, weight: Floats, rules: Floats, precision: Precision) -> Floats:
+def _race(
+    values: Floats, sds: Floats, base: Floats, weight: Floats, rules: Floats, precision: Precision
+) -> Floats:
     out = np.empty((4, len(values)))
     race.first_wins(values, sds, base, weight, rules, precision.splits, out)
     return out
@@ -138,8 +155,12 @@ def _roughness(values: Floats, sds: Floats, base: Floats, weight: Floats) -> Flo
     return roughness
 
 
-def choice_probabilities(model: str, estimates: Mapping[str, float], trials: pd.DataFrame) -> Floats:
+def choice_probabilities(
+    model: str, estimates: Mapping[str, float], trials: pd.DataFrame
+) -> Floats:
     """P(each option), shaped (trials, 3), for a table with the values, SDs and time pressure."""
-    each = np.column_stack([Offers.of(trials, option).probability(model, estimates) for option in range(3)])
+    each = np.column_stack(
+        [Offers.of(trials, option).probability(model, estimates) for option in range(3)]
+    )
     shares: Floats = each / each.sum(axis=1, keepdims=True)
     return shares

@@ -41,7 +41,7 @@ def first_wins(values: Floats, sds: Floats, gain: Floats) -> tuple[Floats, Float
     given = leads[::-1] * np.sqrt(1 + odds * odds) - leads * odds
     density = np.exp(-leads * leads / 2) / math.sqrt(2 * math.pi)
     by_leads = density * ndtr(given) * leads
-    by_correlation = density[0] * np.exp(-given[0] ** 2 / 2) / math.sqrt(2 * math.pi) * odds
+    by_correlation = density[0] * np.exp(-(given[0] ** 2) / 2) / math.sqrt(2 * math.pi) * odds
     shares = (early[0] + early[1:]) / variances
     widening = (2 / variances).sum(axis=0) - 2 / own
     by_noise = by_correlation * widening - (by_leads * shares).sum(axis=0)

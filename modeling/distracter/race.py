@@ -24,7 +24,9 @@ _RIVAL_EDGES = np.array([-5.0, -3.2, -1.7, 0.0, 2.0, 4.5])
 _ATOM_EDGES = np.array([-5.0, -2.0, 0.0, 2.0, 5.0])
 
 
-def _polynomial(function: Callable[[Floats], Floats], low: float, high: float, degree: int) -> tuple[float, ...]:
+def _polynomial(
+    function: Callable[[Floats], Floats], low: float, high: float, degree: int
+) -> tuple[float, ...]:
     fitted = Chebyshev.interpolate(function, degree, (low, high)).convert(kind=Polynomial)
     return tuple(map(float, fitted.coef))
 
@@ -48,7 +50,9 @@ _LEGENDRE = (0.5 - math.sqrt(0.15), 0.5, 0.5 + math.sqrt(0.15))
 def _bell(x: float) -> float:
     """exp(−x²/2), as the 64th power of a polynomial."""
     s = min(x * x, 120.0)
-    y = _E[0] + s * (_E[1] + s * (_E[2] + s * (_E[3] + s * (_E[4] + s * (_E[5] + s * (_E[6] + s * _E[7]))))))
+    y = _E[0] + s * (
+        _E[1] + s * (_E[2] + s * (_E[3] + s * (_E[4] + s * (_E[5] + s * (_E[6] + s * _E[7])))))
+    )
     y *= y
     y *= y
     y *= y
@@ -68,7 +72,15 @@ def _cdf(x: float, bell: float) -> float:
 
 @njit(**_OPTIONS)
 def _distribution(
-    value: float, sd: float, side: float, base: float, weight: float, rule: Floats, grid: Floats, count: int, out: Floats
+    value: float,
+    sd: float,
+    side: float,
+    base: float,
+    weight: float,
+    rule: Floats,
+    grid: Floats,
+    count: int,
+    out: Floats,
 ) -> None:
     """One option's CDF (`side` 1) or survival function (−1), and its slopes in A, B and ln λ.
 
@@ -116,8 +128,14 @@ def _distribution(
         for m in range(count):
             k, h = (t[m] - mean) * narrow, wide * t[m] + fixed
             bell = _bell(k)
-            joint = c0 * _bell(h * r0 - k * x0) + c1 * _bell(h * r1 - k * x1) + c2 * _bell(h * r2 - k * x2)
-            total[m] += mass * (alone * late[m] + (wide * below[m] + kept) * _cdf(side * k, bell) + bell * joint)
+            joint = (
+                c0 * _bell(h * r0 - k * x0)
+                + c1 * _bell(h * r1 - k * x1)
+                + c2 * _bell(h * r2 - k * x2)
+            )
+            total[m] += mass * (
+                alone * late[m] + (wide * below[m] + kept) * _cdf(side * k, bell) + bell * joint
+            )
             b = (a + tau * t[m]) * narrow
             edge = _bell(b)
             positive = _cdf(b, edge)
@@ -129,7 +147,9 @@ def _distribution(
 
 
 @njit(**_OPTIONS)
-def _panel_edges(values: Floats, sds: Floats, base: float, weight: float, rule: Floats, edges: Floats) -> int:
+def _panel_edges(
+    values: Floats, sds: Floats, base: float, weight: float, rule: Floats, edges: Floats
+) -> int:
     """Write, in order, rough quantiles of each option within the range that matters; count them."""
     mean, square, mass, largest = 0.0, 0.0, 0.0, 0.0
     for node in range(1, rule.shape[1]):
@@ -153,7 +173,9 @@ def _panel_edges(values: Floats, sds: Floats, base: float, weight: float, rule: 
         for level in range(len(levels)):
             z = levels[level] * share
             root = max(1 - z * shared * variation / 4, 0.3)
-            edges[count + level] = max(value + z * own * sd, 0.0) * g / (root * root * root * root) + z
+            edges[count + level] = (
+                max(value + z * own * sd, 0.0) * g / (root * root * root * root) + z
+            )
         if option:
             # An unlikely choice is decided where its upper tail meets a rival's lower one.
             low, high = max(low, min(edges[count], edges[4])), max(high, edges[count + 3])
@@ -175,7 +197,11 @@ def _panel_edges(values: Floats, sds: Floats, base: float, weight: float, rule: 
             edges[place] = edge
             kept += 1
     top = values[0] + 3 * sds[0]
-    for far in (top * largest, top / base / 3 * (rule[1, 0] > 1e-6), top / base * (rule[1, 0] > 1e-6)):
+    for far in (
+        top * largest,
+        top / base / 3 * (rule[1, 0] > 1e-6),
+        top / base * (rule[1, 0] > 1e-6),
+    ):
         if far > edges[kept - 1]:
             edges[kept] = far
             kept += 1
@@ -183,7 +209,15 @@ def _panel_edges(values: Floats, sds: Floats, base: float, weight: float, rule: 
 
 
 @njit(**_OPTIONS)
-def first_wins(values: Floats, sds: Floats, bases: Floats, weights: Floats, rules: Floats, splits: int, out: Floats) -> None:
+def first_wins(
+    values: Floats,
+    sds: Floats,
+    bases: Floats,
+    weights: Floats,
+    rules: Floats,
+    splits: int,
+    out: Floats,
+) -> None:
     """Write to `out` (4, trials) the chance that option 0 wins, and its slopes in A, B and ln λ.
 
     Each panel is cut into `splits`. F₀ enters through the derivative of its interpolant, which
@@ -211,7 +245,17 @@ def first_wins(values: Floats, sds: Floats, bases: Floats, weights: Floats, rule
             grid[1, m], grid[2, m] = _cdf(grid[0, m], bell), _cdf(-grid[0, m], bell)
         for option in range(3):
             side = 1.0 if option else -1.0
-            _distribution(values[trial, option], sds[trial, option], side, base, weight, rule, grid, padded, curves[option])
+            _distribution(
+                values[trial, option],
+                sds[trial, option],
+                side,
+                base,
+                weight,
+                rule,
+                grid,
+                padded,
+                curves[option],
+            )
 
         # The spare rows of the grid take ∂P/∂(F₁F₂) and ∂P/∂S₀ at each point.
         for m in range(count + 1):

@@ -19,13 +19,13 @@ GOODS_B = (
 )  # fmt: skip
 
 
-def _split(given: object) -> object:
+def split_commas(given: object) -> object:
     """The command line gives a list as one text with commas."""
     return [name.strip() for name in given.split(",")] if isinstance(given, str) else given
 
 
 Slug = Annotated[str, StringConstraints(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=40)]
-Goods = Annotated[tuple[Slug, ...], BeforeValidator(_split), Field(max_length=100)]
+Goods = Annotated[tuple[Slug, ...], BeforeValidator(split_commas), Field(max_length=100)]
 
 
 class DistracterSettings(Options):

@@ -84,7 +84,9 @@ class Bidder:
 
     def _goods(self) -> pd.DataFrame:
         rows = [(*good, bid) for good, bids in self.placed.items() for bid in bids]
-        return appraise(pd.DataFrame(rows, columns=["item", "vagueness", "bid"]).astype({"bid": float}))
+        return appraise(
+            pd.DataFrame(rows, columns=["item", "vagueness", "bid"]).astype({"bid": float})
+        )
 
     def _recall(self, trials: pd.DataFrame, rng: Generator) -> tuple[Floats, Floats]:
         if "value_1" in trials:
@@ -92,7 +94,9 @@ class Bidder:
         goods = self._goods()
         known = dict(zip(goods["item"], goods[["value", "sd"]].to_numpy().tolist(), strict=True))
         items = trials[[f"item_{option}" for option in OPTIONS]].to_numpy()
-        both = np.array([[known.get(item) or [self._worth(item, rng), 0] for item in offer] for offer in items])
+        both = np.array(
+            [[known.get(item) or [self._worth(item, rng), 0] for item in offer] for offer in items]
+        )
         return both[..., 0], both[..., 1]
 
     def _parameters(self) -> dict[str, float]:
@@ -112,7 +116,14 @@ class Bidder:
         return {name: drawn[name] if name in names else 0.0 for name in PARAMETER_NAMES}
 
 
-def draw_utilities(model: str, parameters: dict[str, float], values: Floats, sds: Floats, high: Booleans, rng: Generator) -> Floats:
+def draw_utilities(
+    model: str,
+    parameters: dict[str, float],
+    values: Floats,
+    sds: Floats,
+    high: Booleans,
+    rng: Generator,
+) -> Floats:
     """One draw of u = X/(σ + wΣY) + ηN for each trial and option. Only m2 leaves X unclipped."""
     noise = parameters["lambda"] * (1 + parameters["gamma_early"] * high)[:, None] * sds
     draws = rng.normal(values, noise, (1 + len(OPTIONS), *values.shape))

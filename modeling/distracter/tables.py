@@ -47,14 +47,23 @@ BIDS = Table(
         Column("item", "text", "The good."),
         Column("vagueness", "text", "Precise if the person inspected the good.", levels=VAGUENESS),
         Column("bid", "number", "The bid, in dollars.", skip_if_empty=True, bounds=_MONEY),
-        Column("certainty", "number", "How sure the person was of the bid.", False, bounds=(0, MAX_CERTAINTY)),
+        Column(
+            "certainty",
+            "number",
+            "How sure the person was of the bid.",
+            False,
+            bounds=(0, MAX_CERTAINTY),
+        ),
         *CIRCUMSTANCES,
     ),
     key=("participant", "trial"),
     answer=("bid", "certainty"),
     rules=(
         Rule(
-            lambda rows: rows["vagueness"] != rows.groupby(["participant", "item"])["vagueness"].transform("first"),
+            lambda rows: (
+                rows["vagueness"]
+                != rows.groupby(["participant", "item"])["vagueness"].transform("first")
+            ),
             "vagueness is {vagueness}; expected that of {participant}'s earlier bids for item {item}",
         ),
     ),
@@ -62,9 +71,13 @@ BIDS = Table(
 
 _OFFER = (
     PARTICIPANT,
-    Column("trial", "integer", "Position in the block or the visit, from 1.", False, bounds=(0, 1e9)),
+    Column(
+        "trial", "integer", "Position in the block or the visit, from 1.", False, bounds=(0, 1e9)
+    ),
     Column("time_pressure", "text", "High under the short deadline.", levels=PRESSURES),
-    Column("vagueness", "text", "Precise if the person inspected the distracter.", levels=VAGUENESS),
+    Column(
+        "vagueness", "text", "Precise if the person inspected the distracter.", levels=VAGUENESS
+    ),
     *(
         column
         for option, role in zip(OPTIONS, _ROLES, strict=True)
@@ -83,9 +96,31 @@ CHOICES = Table(
     (
         *_OFFER,
         Column("choice", "integer", "The option chosen; empty on a timeout.", False, bounds=(1, 3)),
-        Column("phase", "text", "Practice trials are unpaid and never analysed.", False, levels=("practice", "main"), default="main"),
-        *(Column(f"position_{option}", "text", f"Where option {option} was on screen.", False, levels=POSITIONS) for option in OPTIONS),
-        Column("fixation_ms", "integer", "How long the fixation cross was meant to last.", False, bounds=(0, math.inf)),
+        Column(
+            "phase",
+            "text",
+            "Practice trials are unpaid and never analysed.",
+            False,
+            levels=("practice", "main"),
+            default="main",
+        ),
+        *(
+            Column(
+                f"position_{option}",
+                "text",
+                f"Where option {option} was on screen.",
+                False,
+                levels=POSITIONS,
+            )
+            for option in OPTIONS
+        ),
+        Column(
+            "fixation_ms",
+            "integer",
+            "How long the fixation cross was meant to last.",
+            False,
+            bounds=(0, math.inf),
+        ),
         *DISPLAY_TIMING,
         *CIRCUMSTANCES,
     ),
@@ -125,4 +160,6 @@ FITS = Table(
 
 def per_option(trials: pd.DataFrame, quantity: str) -> Floats:
     """The `value` or `sd` of every option, shaped (trials, 3)."""
-    return np.column_stack([trials[f"{quantity}_{option}"].to_numpy(np.float64) for option in OPTIONS])
+    return np.column_stack(
+        [trials[f"{quantity}_{option}"].to_numpy(np.float64) for option in OPTIONS]
+    )

@@ -1,0 +1,32 @@
+"""The distracter study's analysis: its findings, its numbers and the sections of its report."""
+
+import pandas as pd
+
+from modeling.distracter.findings import findings
+from modeling.distracter.outcomes import compute_outcomes
+from modeling.distracter.tables import BIDS, CHOICES
+from modeling.errors import InputError
+from modeling.results import Analysis, Section
+from modeling.tables import Tables
+
+
+def analyse(tables: Tables, fits: pd.DataFrame) -> Analysis:
+    choices = tables.get(CHOICES.name)
+    if choices is None or not (choices["phase"] == "main").any():
+        raise InputError(
+            "There are no main-phase choices to fit. Add a file of choices; "
+            "to build trial sets from bids alone, use the design command."
+        )
+    if "choice" not in choices:
+        raise InputError(
+            'The table of choices has no column "choice". '
+            "If it has another name there, pass --column choice=NAME."
+        )
+    outcomes = compute_outcomes(choices, tables.get(BIDS.name), fits)
+
+    def sections() -> list[Section]:
+        from modeling.distracter.sections import data_sections
+
+        return list(data_sections(outcomes))
+
+    return Analysis(tuple(findings(outcomes.statistics)), vars(outcomes.statistics), sections)
