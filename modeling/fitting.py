@@ -58,7 +58,7 @@ def maximise(
     factr, pgtol, maxls = (2e8, 2e-3, 6) if rough else (1e4, 1e-6, 20)
 
     def searched(natural: Sequence[float] | Floats) -> Floats:
-        point = np.array(natural, dtype=float) + offsets
+        point: Floats = np.array(natural, dtype=float) + offsets
         np.log(point, out=point, where=logged)
         return point
 
@@ -96,7 +96,7 @@ def bound_flags(parameters: Sequence[Parameter], estimates: Mapping[str, float])
 
     def distance(parameter: Parameter, bound: float) -> float:
         here, there = estimates[parameter.name] + parameter.offset, bound + parameter.offset
-        return abs(np.log(here / there) if parameter.log else here - there)
+        return abs(float(np.log(here / there)) if parameter.log else here - there)
 
     return tuple(
         f"{parameter.name} at {side} bound"

@@ -22,7 +22,7 @@ def bid_trials(settings: DistracterSettings, condition: str, rng: Generator) -> 
 
 def appraise(bids: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """A row per good, within `keys`: V, the mean bid to $0.10, and S, the SD of the bids."""
-    goods = bids.groupby([*keys, "item", "vagueness"])["bid"].agg(
+    goods: pd.DataFrame = bids.groupby([*keys, "item", "vagueness"])["bid"].agg(
         mean="mean", sd="std", bids="count"
     )
     return goods.assign(

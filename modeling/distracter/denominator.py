@@ -12,10 +12,8 @@ from scipy.special import ndtr
 
 from modeling.arrays import Floats, Integers
 
-_OPTIONS = {"cache": True, "error_model": "numpy", "fastmath": True, "nogil": True}
 
-
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def add_rules(left: Floats, right: Floats, pairs: Integers, sums: Floats) -> None:
     """Write to `sums` the Gauss rule, in T^¼, of left[i] + right[j] for each (i, j) in `pairs`.
 

@@ -53,7 +53,7 @@ class Offers:
         return cls(
             np.ascontiguousarray(values),
             np.ascontiguousarray(sds),
-            (trials["time_pressure"] == "high").to_numpy(float),
+            np.where(trials["time_pressure"] == "high", 1.0, 0.0),
         )
 
     def likelihood(self, model: str) -> Likelihood:

@@ -14,7 +14,6 @@ from scipy.special import erfcx
 
 from modeling.arrays import Floats
 
-_OPTIONS = {"cache": True, "error_model": "numpy", "fastmath": True, "nogil": True}
 _LANES = 8
 _DENSITY = 1 / math.sqrt(2 * math.pi)
 _NEVER_CLIPPED = 5.5
@@ -46,7 +45,7 @@ _POINTS, _STIELTJES = _lobatto_panel()
 _LEGENDRE = (0.5 - math.sqrt(0.15), 0.5, 0.5 + math.sqrt(0.15))
 
 
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _bell(x: float) -> float:
     """exp(−x²/2), as the 64th power of a polynomial."""
     s = min(x * x, 120.0)
@@ -61,7 +60,7 @@ def _bell(x: float) -> float:
     return y * y
 
 
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _cdf(x: float, bell: float) -> float:
     """Φ(x), given exp(−x²/2)."""
     t = 4 / (4 + abs(x))
@@ -70,7 +69,7 @@ def _cdf(x: float, bell: float) -> float:
     return tail if x < 0 else 1 - tail
 
 
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _distribution(
     value: float,
     sd: float,
@@ -146,7 +145,7 @@ def _distribution(
             by_noise[m] += shrink * drift - noise
 
 
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def _panel_edges(
     values: Floats, sds: Floats, base: float, weight: float, rule: Floats, edges: Floats
 ) -> int:
@@ -173,9 +172,9 @@ def _panel_edges(
         for level in range(len(levels)):
             z = levels[level] * share
             root = max(1 - z * shared * variation / 4, 0.3)
-            edges[count + level] = (
-                max(value + z * own * sd, 0.0) * g / (root * root * root * root) + z
-            )
+            quantile = (value + z * own * sd) * g / (root * root * root * root) + z
+            # Where X is clipped, only the late noise is left.
+            edges[count + level] = max(quantile, levels[level])
         if option:
             # An unlikely choice is decided where its upper tail meets a rival's lower one.
             low, high = max(low, min(edges[count], edges[4])), max(high, edges[count + 3])
@@ -189,7 +188,10 @@ def _panel_edges(
     kept = 0
     for index in range(count):
         edge = edges[index]
-        if low <= edge <= high:
+        repeated = False
+        for earlier in range(kept):
+            repeated = repeated or edges[earlier] == edge
+        if low <= edge <= high and not repeated:
             place = kept
             while place and edges[place - 1] > edge:
                 edges[place] = edges[place - 1]
@@ -208,7 +210,7 @@ def _panel_edges(
     return kept
 
 
-@njit(**_OPTIONS)
+@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
 def first_wins(
     values: Floats,
     sds: Floats,

@@ -83,7 +83,7 @@ def _logit(
     influence = (members.T @ x.multiply((y - expit(x @ weights))[:, None])) @ covariance[:, shown]
     correction = len(people) / (len(people) - 1) if len(people) > 1 else math.nan
     estimate, se = weights[shown], np.sqrt(np.diag(covariance)[shown])
-    clustered = np.sqrt((influence**2).sum(axis=0) * correction)
+    clustered = np.sqrt(np.square(np.asarray(influence)).sum(axis=0) * correction)
     standardized = estimate * terms.std().replace(0, math.nan).to_numpy()
     columns = (
         terms.columns,
@@ -101,11 +101,11 @@ def _newton(x: "sparse.csr_array[np.float64]", y: Floats) -> tuple[Floats, Float
     """Estimates and their covariance. Sparse, since an intercept per person is a column each."""
     weights = np.zeros(x.shape[1])
     for _ in range(25):
-        p = expit(x @ weights)
-        information = (x.T @ x.multiply((p * (1 - p))[:, None])).toarray()
+        p = expit(np.asarray(x @ weights))
+        information = sparse.csr_array(x.T @ x.multiply((p * (1 - p))[:, None])).toarray()
         if np.linalg.matrix_rank(information, hermitian=True) < len(weights):
             break
-        step = np.linalg.solve(information, x.T @ (y - p))
+        step = np.linalg.solve(information, np.asarray(x.T @ (y - p)))
         weights += step
         if np.abs(step).max() < 1e-8:
             return weights, np.linalg.inv(information)

@@ -126,7 +126,10 @@ def _context(outcomes: Outcomes) -> Section:
 def _regression(name: str, logit: Logit) -> ResultTable:
     note = "These trials cannot identify the regression."
     if len(logit.terms):
-        note = "A logit of accuracy. A standardized coefficient is the estimate times the SD of its term; clustered errors are by person."
+        note = (
+            "A logit of accuracy. A standardized coefficient is the estimate times the SD of its "
+            "term; clustered errors are by person."
+        )
         estimate = logit.terms.set_index("term")["estimate"]
         if "S₃" in estimate:
             under = {term: estimate[term] + estimate[f"{term} × high"] for term in ("V₃", "S₃")}
@@ -184,7 +187,7 @@ def _bids(goods: pd.DataFrame, checks: BidChecks) -> Section:
             Figure(
                 "bid_spread_by_person",
                 "S against V, per person",
-                f"Blue is precise and orange is vague. At most the first {bids.MOST_PEOPLE} people are shown.",
+                f"Blue is precise and orange is vague. At most {bids.MOST_PEOPLE} people are shown.",
                 partial(bids.by_person, goods),
             ),
             ResultTable(

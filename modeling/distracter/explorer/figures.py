@@ -18,6 +18,7 @@ _MEASURES = {
     "overlap": "Overlap of the targets",
     "accuracy": "Accuracy",
 }
+_LEAST_SPAN = 0.05
 _NOISES = {"early": "ε", "late": "η"}
 _STYLES = {"constrained": "-", "unconstrained": "--"}
 
@@ -138,14 +139,15 @@ def slope_map(slopes: pd.DataFrame) -> Canvas:
 
 
 def predictions(rows: pd.DataFrame, level: str) -> Canvas:
-    canvas, axes = panels(2, 4, 5.0, sharex=True, sharey="row")
+    canvas, axes = panels(2, 4, 5.0, sharex=True)
     for panel, (pressure, model) in zip(
         axes.flat, product(("low", "high"), ("m1", "m2", "m3", "m4")), strict=True
     ):
         own = rows[(rows["model"] == model) & (rows["time_pressure"] == pressure)]
         _family(panel, own, "accuracy")
         panel.set(title=f"{model}, η = {own['late'].iloc[0]:.3g}", xlabel=_V3, ylabel="Accuracy")
-        panel.label_outer()
+        middle, span = np.mean(panel.get_ylim()), max(np.ptp(panel.get_ylim()), _LEAST_SPAN)
+        panel.set_ylim(middle - span / 2, middle + span / 2)
     canvas.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside right center", title=level)
     return canvas
 

@@ -86,11 +86,15 @@ class Responses:
 
     def grid(self, points: int) -> Floats:
         """Points that are dense wherever either target's response is likely."""
-        gains = self.gains[:, None, :, None]
-        value, sd, late = (each[:, :2, None, None] for each in (self.values, self.early, self.late))
-        z = np.linspace(-_REACH, _REACH, points // (2 * self.gains.shape[1]))
-        spread = np.hypot(sd * gains, np.maximum(late, _TINY))
-        grid = np.sort((value * gains + z * spread).reshape(len(self.values), -1))
+        gains, masses = self.gains[:, None], self.masses[:, None]
+        value, sd, late = (each[:, :2, None] for each in (self.values, self.early, self.late))
+        centres, spreads = value * gains, np.hypot(sd * gains, np.maximum(late, _TINY))
+        mean = (masses * centres).sum(axis=-1, keepdims=True)
+        variance = (masses * ((centres - mean) ** 2 + spreads**2)).sum(axis=-1, keepdims=True)
+        bulk = mean + np.sqrt(variance) * np.linspace(-_REACH, _REACH, points)
+        # A small denominator gives a long tail, which each node's own range covers.
+        everywhere = np.dstack([bulk, centres, centres + _REACH * spreads])
+        grid = np.sort(everywhere.reshape(len(self.values), -1))
         return grid.clip(0) if self.constrained else grid
 
     def target_choices(self) -> Floats:
@@ -104,7 +108,7 @@ class Responses:
             ]
             mixed: Floats = np.einsum("bn,nob->ob", self.masses, given)
             return mixed
-        grid = self.grid(160)
+        grid = self.grid(80)
         curves = np.array([self.cdf(option, grid) for option in range(3)])
         rise, middle = np.diff(curves), (curves[..., 1:] + curves[..., :-1]) / 2
         # Exact if all three CDFs are straight within a cell.
@@ -120,7 +124,7 @@ class Responses:
 
     def separation(self) -> tuple[Floats, Floats]:
         """The targets' signal-to-noise ratio, (μ₁ − μ₂)/√(σ₁² + σ₂²), and the area that they share."""
-        grid = self.grid(640)
+        grid = self.grid(320)
         masses = np.diff([self.cdf(option, grid) for option in (0, 1)], prepend=0)
         middles = np.column_stack([grid[:, 0], (grid[:, 1:] + grid[:, :-1]) / 2])
         means = (masses * middles).sum(axis=-1) / masses.sum(axis=-1)

@@ -103,7 +103,7 @@ def _models(settings: ExplorerSettings) -> Section:
         "What each model predicts",
         "m1 has only late noise, m2 adds early noise, m3 adds normalization, and m4 has both. Where "
         f"there is early noise, the targets have ε = {settings.model_early:g}. The upper row stands "
-        "for low time pressure and the lower for high.",
+        "for low time pressure and the lower for high. Each panel has its own scale.",
         (
             Figure(
                 "predictions",

@@ -1,6 +1,7 @@
 """The slope of accuracy on V₃/V₂, which says whether a better distracter helps or harms."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def slopes(
     third = circuit.value_2 * (low + (high - low) * (_NODES + 1) / 2)
     one = Responses.of(circuit, third, early, (0, 0), constrained=constrained)
     # The denominator does not depend on η, so its rule is built once.
-    repeated = {
+    repeated: dict[str, Any] = {
         name: np.tile(getattr(one, name), (len(lates), 1))
         for name in ("values", "early", "gains", "masses")
     }

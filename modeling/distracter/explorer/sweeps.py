@@ -21,14 +21,15 @@ def distributions(settings: ExplorerSettings) -> pd.DataFrame:
     situations = {
         name: Responses.of(settings, third, (e, e), (n, n)) for name, (e, n) in noises.items()
     }
-    top = max(each.grid(64).max() for each in situations.values()) * max(
+    top = max(each.grid(2)[:, -1].max() for each in situations.values()) * max(
         1, third.max() / settings.value_1
     )
-    edges = np.linspace(0, top, _BINS + 1)
+    # The first edge is just above 0, which leaves out the responses that were clipped.
+    edges = np.linspace(1e-4, top, _BINS + 1)
     parts = []
     for (noise, responses), option in product(situations.items(), range(3)):
-        density = np.diff(responses.cdf(option, np.tile(edges, (len(third), 1)))) / edges[1]
-        response = np.tile(edges[1:] - edges[1] / 2, len(third))
+        density = np.diff(responses.cdf(option, np.tile(edges, (len(third), 1)))) / np.diff(edges)
+        response = np.tile((edges[1:] + edges[:-1]) / 2, len(third))
         columns = {"value_3": third.repeat(_BINS), "response": response, "density": density.ravel()}
         parts.append(pd.DataFrame({"noise": noise, "option": option + 1, **columns}))
     return pd.concat(parts, ignore_index=True)

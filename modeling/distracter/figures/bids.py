@@ -33,7 +33,7 @@ def by_person(goods: pd.DataFrame) -> Canvas:
     height = 0.6 + rows * 9 / across
     canvas, axes = panels(rows, across, height)
     # Constrained layout takes seconds on this many panels.
-    canvas.set_layout_engine("none")
+    canvas.set_layout_engine(None)
     canvas.subplots_adjust(0.07, 0.55 / height, 0.99, 1 - 0.25 / height, 0.35, 0.55)
     for panel, (person, own) in zip(axes.flat, people, strict=False):
         _spread(panel, own, 2.5)

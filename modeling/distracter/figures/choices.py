@@ -1,5 +1,7 @@
 """Figures of accuracy, by time pressure and by the distracter."""
 
+from collections.abc import Mapping
+
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
@@ -60,7 +62,7 @@ def by_band(trials: pd.DataFrame) -> Canvas:
 
 
 def _curves(
-    groups: dict[str, tuple[pd.DataFrame, ColorType]],
+    groups: Mapping[str, tuple[pd.DataFrame, ColorType]],
     width: float = 0.3,
     step: float = 0.015,
     *,

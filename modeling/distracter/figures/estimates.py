@@ -18,7 +18,7 @@ def criteria(per_person: dict[str, pd.DataFrame]) -> Canvas:
         gaps = per_person[name].sub(per_person[name]["m1"], axis=0).drop(columns="m1")
         summed.bar_label(
             summed.barh(gaps.columns, gaps.sum(), 0.6, color=BLUE),
-            fmt="%.0f",
+            fmt=lambda total: f"{total:.0f}".replace("-", "−"),
             padding=3,
             fontsize=8,
         )

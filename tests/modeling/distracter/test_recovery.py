@@ -1,0 +1,78 @@
+"""Simulated people's parameters and models, fitted back. Run with -s to see the figures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2
+
+from modeling.analysis import analyse, included
+from modeling.distracter import science
+from modeling.distracter.models import Offers
+from modeling.distracter.ranking import per_person
+from modeling.distracter.regressions import compare_slopes
+from modeling.simulation import simulate
+
+SETTINGS = science.settings()
+
+
+def run(people, **traits):
+    tables, truth = simulate(science, SETTINGS, science.population(**traits), people, seed=1)
+    result = analyse(science, SETTINGS, tables)
+    both = result.fits.merge(truth, on=["participant", "model"], suffixes=("", "_true"))
+    return included(tables), result, both.set_index("participant")
+
+
+def test_default_population_is_fitted_as_likelihood_theory_says(full):
+    tables, result, both = run(220 if full else 24)
+    names = ["sigma", "gamma", "w", "lambda"]
+    gains = []
+    for person, own in (
+        tables["choices"].query("phase == 'main'").dropna(subset="choice").groupby("participant")
+    ):
+        truth = {name: both[f"{name}_true"][person] for name in names}
+        gains.append(
+            2 * (Offers.of(own, own.choice.to_numpy(int) - 1).nll("m4", truth) - both.nll[person])
+        )
+    ranks = {name: both[name].corr(both[f"{name}_true"], method="spearman") for name in names}
+    print(len(both), ranks, np.mean(gains), result.analysis.numbers["models"].sums)
+    # The maximum is never below the truth, and by Wilks's theorem at most a χ² on 4 df above it.
+    assert min(gains) > -0.05
+    assert sum(gains) < chi2.ppf(0.999, 4 * len(gains))
+    assert min(ranks.values()) > 0.3
+
+
+@pytest.mark.parametrize("model", ["m1", "m2", "m3", "m4"])
+def test_a_marked_generating_model_has_the_lowest_summed_aic(model, full):
+    traits = {"spread": 0, "late_noise": 0.1, "normalization": 0.9, "early_noise": 1}
+    _, result, both = run(55 if full else 8, model=model, **traits)
+    aic = per_person(result.fits, "aic")[["m1", "m2", "m3", "m4"]]
+    print(
+        model,
+        aic.idxmin(axis=1).value_counts().to_dict(),
+        (aic.sum() - aic[model].sum()).round().to_dict(),
+    )
+    print(both[["gamma", "w", "lambda"]].quantile([0.05, 0.5, 0.95]).round(3).to_dict("list"))
+    assert result.analysis.numbers["models"].lowest_aic == model
+    # Early noise masks late noise, so γ is pinned down only in the models that have none.
+    for name in {"m1": ["gamma"], "m2": ["lambda"], "m3": ["gamma", "w"], "m4": ["w", "lambda"]}[
+        model
+    ]:
+        assert both[name].median() == pytest.approx(both[f"{name}_true"].median(), rel=0.5)
+
+
+def test_slope_test_is_the_paired_t_of_each_persons_lines():
+    # Accuracy goes from 0 to 1, 0.5 and 1 over a run of 0.5 when vague, and is flat when precise.
+    rows = [
+        {
+            "participant": person,
+            "vagueness": half,
+            "v3": v3,
+            "correct": (v3 > 0.5 and half == "vague") * rise,
+        }
+        for person, rise in enumerate([1, 0.5, 1])
+        for half in ("vague", "precise")
+        for v3 in (0.25, 0.75, 0.9)
+    ]
+    test = compare_slopes(pd.DataFrame(rows))
+    assert (test.n, test.vague, test.precise, test.t) == pytest.approx((3, 5 / 3, 0, 5))
+    assert test.p == pytest.approx(0.5 - 5 / (2 * np.sqrt(27)))
