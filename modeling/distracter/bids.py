@@ -22,8 +22,8 @@ def bid_trials(settings: DistracterSettings, condition: str, rng: Generator) -> 
 
 def appraise(bids: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """A row per good, within `keys`: V, the mean bid to $0.10, and S, the SD of the bids."""
-    goods: pd.DataFrame = bids.groupby([*keys, "item", "vagueness"])["bid"].agg(
-        mean="mean", sd="std", bids="count"
+    goods = bids.groupby([*keys, "item", "vagueness"]).agg(
+        mean=("bid", "mean"), sd=("bid", "std"), bids=("bid", "count")
     )
     return goods.assign(
         # Halves round up, wherever floating point happened to leave them.

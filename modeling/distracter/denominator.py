@@ -8,7 +8,6 @@ import math
 
 import numpy as np
 from numba import njit
-from scipy.special import ndtr
 
 from modeling.arrays import Floats, Integers
 
@@ -93,26 +92,3 @@ def add_rules(left: Floats, right: Floats, pairs: Integers, sums: Floats) -> Non
             sums[row, 1, node + 1] = 1 / squares
             sums[row, 2, node + 1] = slope
             root -= 0.01 * beside[1]
-
-
-def lattice_rule(values: Floats, sds: Floats, size: int) -> Floats:
-    """Many evenly spaced nodes for each trial's T, without drifts. `values` is (trials, 3).
-
-    Slow, but unlike a Gauss rule it converges when the denominator is an option's only noise.
-    """
-    lowest = np.maximum(values - 5.5 * sds, 0)
-    step = ((values + 5.5 * sds - lowest).sum(axis=1) / (size - 4))[:, None, None]
-    above = lowest[..., None] + step * np.arange(size + 1) - values[..., None]
-    noise = np.maximum(sds, 1e-9 * step[..., 0])[..., None]
-    z = np.clip(above / noise, -40, 40)
-    # Differences of the integrated CDF share each value between two nodes, and so keep the mean.
-    integrated = above * ndtr(z) + noise * np.exp(-z * z / 2) / math.sqrt(2 * math.pi)
-    masses = np.diff(np.diff(integrated) / step, prepend=0)
-    rule = np.zeros((len(values), 3, size + 1))
-    rule[:, 0, 1:] = lowest.sum(axis=1, keepdims=True) + step[..., 0] * np.arange(size)
-    rule[:, 1, 1:] = np.fft.irfft(np.fft.rfft(masses).prod(axis=1), size).clip(0)
-    # What is left on the first node after the atom lies, on average, a third of a step above it.
-    rule[:, 1, 0] = ndtr(-values / noise[..., 0]).prod(axis=1, where=values + sds > 0)
-    rule[:, 1, 1] -= rule[:, 1, 0]
-    rule[:, 0, 1] += (rule[:, 0, 1] == 0) * step[:, 0, 0] / 3
-    return rule

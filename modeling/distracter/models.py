@@ -14,8 +14,8 @@ import pandas as pd
 
 from modeling.arrays import Floats, Integers
 from modeling.distracter import normal, race
-from modeling.distracter.clipping import clipped_rule
-from modeling.distracter.denominator import add_rules, lattice_rule
+from modeling.distracter.clipping import clipped_rule, lattice_rule
+from modeling.distracter.denominator import add_rules
 from modeling.distracter.tables import MODEL_PARAMETERS, PARAMETER_NAMES, per_option
 from modeling.fitting import Likelihood
 

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from modeling.arrays import Floats
-from modeling.distracter.clipping import clipped_rule, hermite
+from modeling.distracter.clipping import clipped_rule, hermite, lattice_rule
 from modeling.distracter.explorer.settings import Circuit
 
-_NODES = 8
+_NODES, _LATTICE = 8, 48
 _TINY = 1e-7
 _REACH = 4.5
 _LEGENDRE = np.polynomial.legendre.leggauss(3)
@@ -50,7 +50,14 @@ class Responses:
             )
 
         values, sds = options(circuit.value_1, circuit.value_2, third), options(early[0], *early)
-        if constrained:
+        if early[0] * _NODES < np.max(early[1]):
+            # The denominator is nearly the targets' only noise, so a few nodes would show as steps.
+            lift = 0 if constrained else 6 * sds
+            rule = lattice_rule(values + lift, sds, _LATTICE)
+            totals = rule[:, 0] - (values + lift).sum(axis=1)[:, None] + values.sum(axis=1)[:, None]
+            masses = rule[:, 1].clip(0)
+            totals = np.where(masses > 0, totals, values.sum(axis=1)[:, None])
+        elif constrained:
             totals, masses = _clipped_sum(values, sds)
         else:
             z, weights = hermite(_NODES)
@@ -93,7 +100,8 @@ class Responses:
         variance = (masses * ((centres - mean) ** 2 + spreads**2)).sum(axis=-1, keepdims=True)
         bulk = mean + np.sqrt(variance) * np.linspace(-_REACH, _REACH, points)
         # A small denominator gives a long tail, which each node's own range covers.
-        everywhere = np.dstack([bulk, centres, centres + _REACH * spreads])
+        some = slice(None, None, max(1, centres.shape[-1] // _NODES))
+        everywhere = np.dstack([bulk, centres[..., some], (centres + _REACH * spreads)[..., some]])
         grid = np.sort(everywhere.reshape(len(self.values), -1))
         return grid.clip(0) if self.constrained else grid
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.special import ndtr
 
@@ -62,6 +62,8 @@ def test_late_noise_alone_gives_two_normals():
     ).filter(lambda each: each.early_noise + each.late_noise > 0),
     st.floats(0, 83),
 )
+@example(explorer.knobs(early_noise=0, late_noise=0.1, gain=3, weight=0.05, constrained=False), 0)
+@example(explorer.knobs(early_noise=0.5, distracter_noise=20, late_noise=0), 40)
 def test_choices_agree_with_plain_simulation(knobs, third):
     rng = np.random.default_rng(0)
     floor = 0 if knobs.constrained else -np.inf

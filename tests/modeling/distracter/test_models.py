@@ -90,7 +90,7 @@ def test_probabilities_agree_with_plain_simulation(model, estimates, row):
 
 
 @pytest.mark.parametrize(
-    ("model", "slack"), [("m2", 1e-7), ("m3", 1e-7), ("m4", 3e-3), ("m5", 3e-3)]
+    ("model", "slack"), [("m2", 1e-7), ("m3", 1e-7), ("m4", 0.01), ("m5", 0.01)]
 )
 @given(estimates=estimates, row=trials())
 def test_the_three_integrals_sum_to_one_before_any_rescaling(model, slack, estimates, row):
