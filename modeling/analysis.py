@@ -16,6 +16,9 @@ from modeling.results import Provenance, Result, Sample
 from modeling.science import AnyScience
 from modeling.tables import Tables, by_person
 
+# Read when SciPy loads. Its BLAS threads only spin during a search, on the cores that people share.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 FitRows = list[dict[str, Any]]
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 """Wraps a sequence of steps to show how far the work has come."""

@@ -147,7 +147,8 @@ def predictions(rows: pd.DataFrame, level: str) -> Canvas:
         _family(panel, own, "accuracy")
         panel.set(title=f"{model}, η = {own['late'].iloc[0]:.3g}", xlabel=_V3, ylabel="Accuracy")
         middle, span = np.mean(panel.get_ylim()), max(np.ptp(panel.get_ylim()), _LEAST_SPAN)
-        panel.set_ylim(middle - span / 2, middle + span / 2)
+        top = min(middle + span / 2, 1.005)
+        panel.set_ylim(top - span, top)
     canvas.legend(*axes[0, -1].get_legend_handles_labels(), loc="outside right center", title=level)
     return canvas
 
