@@ -17,7 +17,7 @@ app = typer.Typer(
 )
 for command in (
     *(server.serve, server.demo, server.signin, server.token),
-    *(science.fit, science.design, science.simulate, bots.bots),
+    *(science.fit, science.design, science.simulate, science.explore, bots.bots),
 ):
     app.command()(command)
 
