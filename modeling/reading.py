@@ -1,20 +1,21 @@
 """Files into checked tidy tables. Every complaint names the file, the line and the cause."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from modeling.arrays import Booleans
 from modeling.cells import Value, decimal_marks, expectation, parse_cell
 from modeling.errors import InputError
 from modeling.options import refuse_unknown
 from modeling.sheets import Sheet, read_sheet, simplify
 from modeling.tables import Column, Table, Tables
 
-_LINES_LISTED = 20
+_LINES_LISTED = 500
 
 
 @dataclass(frozen=True)
@@ -80,26 +81,50 @@ def _parse(sheet: Sheet, table: Table, notes: list[str]) -> pd.DataFrame:
 
     lines = sheet.cells.index
     parsed: dict[str, object] = {}
-    skipped = np.zeros(len(lines), bool)
+    empty: dict[Column, Booleans] = {}
+    invalid = {column: np.zeros(len(lines), bool) for column in present}
     for column, (codes, texts) in spellings.items():
         values: list[Value] = []
         for code, text in enumerate(texts):
             try:
                 values.append(_value(text, column, marks.get(column) or file_marks))
             except ValueError as cause:
+                if column.skip_if_invalid:
+                    invalid[column] |= codes == code
+                    values.append(None)
+                    continue
                 shown = f'"{text.strip()[:40]}"' if text.strip() else "empty"
                 line = lines[int(np.argmax(codes == code))]
                 raise InputError(
                     f"{sheet.name}, line {line}: {column.name} is {shown}; {cause}."
                 ) from None
         parsed[column.name] = np.array(values, object)[codes]
-        empty = np.array([value is None for value in values])[codes]
-        if column.skip_if_empty and empty.any():
-            skipped |= empty
-            notes.append(f"{sheet.name}: {left_out(lines[empty], f'no {column.name}')}")
+        empty[column] = np.array([value is None for value in values])[codes] & ~invalid[column]
+    rows = table.conform(pd.DataFrame(parsed)).set_axis(lines)
+
+    skipped = np.zeros(len(lines), bool)
+    for reason, unusable in _reasons_to_skip(table, rows, empty, invalid):
+        if unusable.any():
+            skipped |= unusable
+            notes.append(f"{sheet.name}: {left_out(lines[unusable], reason)}")
     if skipped.all():
         raise InputError(f"{notes[-1]} That leaves nothing to read.")
-    return table.conform(pd.DataFrame(parsed)).set_axis(lines)[~skipped]
+    return rows[~skipped]
+
+
+def _reasons_to_skip(
+    table: Table,
+    rows: pd.DataFrame,
+    empty: Mapping[Column, Booleans],
+    invalid: Mapping[Column, Booleans],
+) -> Iterator[tuple[str, Booleans]]:
+    asked = ~rows["phase"].isin(table.watched_phases).to_numpy() if table.watched_phases else True
+    for column in empty:
+        if column.skip_if_empty:
+            yield f"no {column.name}", empty[column] & asked
+        yield f"{column.name} other than {expectation(column)}", invalid[column]
+    for rule in table.skip_rules:
+        yield rule.message, rule.broken(rows).to_numpy(bool, na_value=False)
 
 
 def _value(text: str, column: Column, marks: set[str]) -> Value:

@@ -26,6 +26,8 @@ class Column:
     levels: tuple[str, ...] = ()
     default: str | None = None
     """Stands in for an empty cell, or for the whole column if a file lacks it."""
+    skip_if_invalid: bool = False
+    """A cell that holds no value of this column leaves the row out, with a note."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Table:
     answer: tuple[str, ...] = ()
     """Columns that a participant fills in."""
     rules: tuple[Rule, ...] = ()
+    skip_rules: tuple[Rule, ...] = ()
+    """Rules that leave a row out with a note, where the message follows "left out 2 rows with"."""
+    watched_phases: tuple[str, ...] = ()
+    """Phases that take no answer, so that an empty one there is not missing."""
 
     @property
     def names(self) -> list[str]:
