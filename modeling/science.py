@@ -1,10 +1,11 @@
 """The science half of a paradigm: what every command needs, and nothing about the web."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from typing import Any, Generic, Protocol, TypeVar
 
 import pandas as pd
@@ -26,6 +27,21 @@ class Design:
     facts: Mapping[str, float | bool | str] = field(default_factory=dict)
     """What was worked out on the way; each is a column of the participants table."""
     flags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class OptionalAnalysis(Generic[Settings]):
+    """A slow analysis that runs only on request, apart from the others."""
+
+    title: str
+    run: Callable[[Settings, Tables, int, Callable[[float], None]], Analysis]
+    """Takes the settings, the rows not excluded, a seed, and a callback for the fraction done."""
+    needs: tuple[str, ...] = ()
+    """Modules from the package extra that has this analysis's name."""
+
+    @property
+    def installed(self) -> bool:
+        return all(map(find_spec, self.needs))
 
 
 class SimulatedPerson(Protocol):
@@ -56,6 +72,7 @@ class Science(ABC, Generic[Settings, Population]):
     tailored_tables: tuple[Table, ...] = ()
     participants: Table
     fits: Table
+    optional_analyses: Mapping[str, OptionalAnalysis[Settings]] = {}
 
     @property
     def tables(self) -> dict[str, Table]:

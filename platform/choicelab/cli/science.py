@@ -1,12 +1,17 @@
 """The commands that work on files and need no server."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from choicelab.cli.arguments import Columns, Out, Paradigm, People, Seed, Set, pairs, progress
 from modeling.errors import InputError
+
+if TYPE_CHECKING:
+    from modeling.results import Result
 
 
 def fit(
@@ -16,19 +21,26 @@ def fit(
     fits_only: Annotated[
         bool, typer.Option("--fits-only", help="Write just fits.csv and summary.json.")
     ] = False,
+    optional: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with", metavar="NAME", help="Then run a slow analysis too, into DIR/NAME/."
+        ),
+    ] = None,
     seed: Seed = 0,
     changes: Set = None,
     columns: Columns = None,
 ) -> None:
     """Fit the models to tidy files, and write the report."""
     from modeling.analysis import analyse
+    from modeling.optional import analyse_optional, find_optional
     from modeling.options import parse_options
     from modeling.reading import read_tables
-    from modeling.report import make_report, write_fits
     from modeling.science import find_science
 
     science = find_science(paradigm)
     settings = parse_options(science.settings, pairs(changes))
+    slow = {name: find_optional(science, name) for name in optional or ()}
     reading = read_tables(files, science.tables.values(), pairs(columns))
     for note in reading.notes:
         typer.echo(note, err=True)
@@ -40,6 +52,35 @@ def fit(
         notes=reading.notes,
         progress=progress("Fitting"),
     )
+    _present(result, out, fits_only)
+    for name, analysis in slow.items():
+        with _fraction_done(analysis.title) as done:
+            result = analyse_optional(
+                science,
+                name,
+                settings,
+                reading.tables,
+                seed=seed,
+                notes=reading.notes,
+                progress=done,
+            )
+        _present(result, out / name, fits_only)
+
+
+@contextmanager
+def _fraction_done(doing: str) -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(doing, total=1)
+        yield lambda fraction: bar.update(task, completed=fraction)
+
+
+def _present(result: "Result", out: Path, fits_only: bool) -> None:
+    from modeling.report import make_report, write_fits
+
     out.mkdir(parents=True, exist_ok=True)
     write_fits(result, out)
     if not fits_only:
