@@ -1,0 +1,55 @@
+"""Choosing the colour whose numbers have the larger average: the science half."""
+
+from typing import Any
+
+import pandas as pd
+from numpy.random import Generator
+
+from modeling.numbers import PAPER
+from modeling.numbers.discrimination.settings import (
+    RANGES,
+    DiscriminationPopulation,
+    DiscriminationSettings,
+)
+from modeling.numbers.discrimination.simulated import Discriminator
+from modeling.numbers.discrimination.tables import COMPARISONS, FITS
+from modeling.numbers.discrimination.trials import discrimination_trials
+from modeling.results import Analysis
+from modeling.science import Science, SimulatedPerson
+from modeling.tables import Tables, participants_table
+
+
+class Discrimination(Science[DiscriminationSettings, DiscriminationPopulation]):
+    name = "discrimination"
+    title = "Comparing the averages of two sets of numbers"
+    paper = PAPER
+    settings = DiscriminationSettings
+    short = {"watch_trials": 1, "practice_trials": 2, "main_trials": 20}
+    population = DiscriminationPopulation
+    conditions = RANGES
+    first_table = COMPARISONS
+    participants = participants_table()
+    fits = FITS
+
+    def first_trials(
+        self, settings: DiscriminationSettings, condition: str, rng: Generator
+    ) -> pd.DataFrame:
+        return discrimination_trials(settings, condition, rng)
+
+    def recruit(self, population: DiscriminationPopulation, rng: Generator) -> SimulatedPerson:
+        return Discriminator(population.draw(rng, eta=(0, 0.5)))
+
+    def fit(self, settings: DiscriminationSettings, tables: Tables) -> list[dict[str, Any]]:
+        from modeling.numbers.discrimination.fits import fit_person
+
+        return fit_person(tables[COMPARISONS.name])
+
+    def analyse(
+        self, settings: DiscriminationSettings, tables: Tables, fits: pd.DataFrame, seed: int
+    ) -> Analysis:
+        from modeling.numbers.discrimination.analysis import analyse
+
+        return analyse(tables, fits)
+
+
+science = Discrimination()

@@ -1,0 +1,75 @@
+"""The discrimination models, fitted to everyone (D3), to each person (D4) and by side (D5)."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from modeling.fitting import Parameter
+from modeling.numbers.choice import (
+    ChoiceFit,
+    Choices,
+    Variant,
+    exponents_to_fit,
+    fit_choices,
+    own_row,
+)
+from modeling.numbers.encoding import CHOICE_ALPHA, ENCODINGS, Encoding, encode
+from modeling.numbers.tables import FEWEST_TRIALS, unfitted
+from modeling.numbers.trials import main_trials
+
+
+def choices_of(trials: pd.DataFrame, encoding: Encoding) -> Choices:
+    red, blue = encode(trials[["red_mean", "blue_mean"]].to_numpy(float), encoding).T
+    return Choices(
+        encoding,
+        red - blue,
+        (trials["choice"] == "red").to_numpy(),
+        trials["width"].to_numpy(),
+        pd.factorize(trials["participant"])[0],
+        float(trials["midpoint"].mean()),
+    )
+
+
+def fit_person(rows: pd.DataFrame) -> list[dict[str, Any]]:
+    trials = main_trials(rows)
+    if len(trials) < FEWEST_TRIALS:
+        name = Variant(CHOICE_ALPHA).name
+        return [unfitted(name, each, len(trials), "too few trials to fit") for each in ENCODINGS]
+    return [own_row(choices_of(trials, encoding)) for encoding in ENCODINGS]
+
+
+def fit_everyone(trials: pd.DataFrame) -> list[ChoiceFit]:
+    return [
+        fit_choices(choices, Variant(alpha, lapses))
+        for choices in (choices_of(trials, encoding) for encoding in ENCODINGS)
+        for lapses in (False, True)
+        for alpha in exponents_to_fit(choices, 1, 0.75, 0.5)
+    ]
+
+
+def side_tests(sided: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """Per range: one s against an s for small averages and another for large, with a shared η."""
+    for name, own in sided.groupby("range", sort=False):
+        large = (own["side"] == "large").to_numpy()
+        if min(large.sum(), (~large).sum()) < FEWEST_TRIALS:
+            continue
+        # With w = 1 for small and e for large, ν is the small side's s and α the log of the ratio.
+        choices = replace(choices_of(own, "lin"), width=np.where(large, math.e, 1.0))
+        one = fit_choices(choices, Variant(0))
+        two = fit_choices(choices, Variant(Parameter("alpha", -8, 8)))
+        chi_squared = max(2 * (one.fit.nll - two.fit.nll), 0)
+        yield {
+            "range": name,
+            "n": len(own),
+            "s": one.nu,
+            "s_small": two.nu,
+            "s_large": two.nu * math.exp(two.alpha),
+            "eta": two.eta,
+            "chi_squared": chi_squared,
+            "p": float(chdtrc(1, chi_squared)),
+        }

@@ -1,0 +1,64 @@
+"""Estimating the number of dots in a cloud: the science half."""
+
+from collections.abc import Callable
+from itertools import permutations
+from typing import Any
+
+import pandas as pd
+from numpy.random import Generator
+
+from modeling.numbers import PAPER
+from modeling.numbers.estimation.settings import RANGES, EstimationPopulation, EstimationSettings
+from modeling.numbers.estimation.simulated import recruit
+from modeling.numbers.estimation.tables import ESTIMATES, FITS
+from modeling.numbers.estimation.trials import estimation_trials
+from modeling.results import Analysis
+from modeling.science import OptionalAnalysis, Science, SimulatedPerson
+from modeling.tables import Tables, participants_table
+
+
+def _hierarchical(
+    settings: EstimationSettings, tables: Tables, seed: int, progress: Callable[[float], None]
+) -> Analysis:
+    from modeling.numbers.estimation.hierarchical.analysis import analyse
+
+    return analyse(tables, seed, progress)
+
+
+class Estimation(Science[EstimationSettings, EstimationPopulation]):
+    name = "estimation"
+    title = "Estimating the number of dots"
+    paper = PAPER
+    settings = EstimationSettings
+    short = {"learning_trials": 2, "feedback_trials": 2, "main_trials": 8}
+    population = EstimationPopulation
+    conditions = tuple("-".join(order) for order in permutations(RANGES))
+    first_table = ESTIMATES
+    participants = participants_table()
+    fits = FITS
+    optional_analyses = {
+        "hierarchical": OptionalAnalysis("Hierarchical model", _hierarchical, needs=("numpyro",))
+    }
+
+    def first_trials(
+        self, settings: EstimationSettings, condition: str, rng: Generator
+    ) -> pd.DataFrame:
+        return estimation_trials(settings, condition.split("-"), rng)
+
+    def recruit(self, population: EstimationPopulation, rng: Generator) -> SimulatedPerson:
+        return recruit(population, rng)
+
+    def fit(self, settings: EstimationSettings, tables: Tables) -> list[dict[str, Any]]:
+        from modeling.numbers.estimation.individual import fit_person
+
+        return fit_person(tables[ESTIMATES.name])
+
+    def analyse(
+        self, settings: EstimationSettings, tables: Tables, fits: pd.DataFrame, seed: int
+    ) -> Analysis:
+        from modeling.numbers.estimation.analysis import analyse
+
+        return analyse(tables, fits)
+
+
+science = Estimation()

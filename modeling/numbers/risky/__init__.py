@@ -1,0 +1,49 @@
+"""Choosing between a sure amount and a lottery: the science half."""
+
+from typing import Any
+
+import pandas as pd
+from numpy.random import Generator
+
+from modeling.numbers import PAPER
+from modeling.numbers.risky.settings import ORDERS, RiskyPopulation, RiskySettings
+from modeling.numbers.risky.simulated import Gambler
+from modeling.numbers.risky.tables import FITS, OFFERS
+from modeling.numbers.risky.trials import risky_trials
+from modeling.results import Analysis
+from modeling.science import Science, SimulatedPerson
+from modeling.tables import Tables, participants_table
+
+
+class Risky(Science[RiskySettings, RiskyPopulation]):
+    name = "risky"
+    title = "Choosing between a sure amount and a lottery"
+    paper = f"{PAPER}, on the task of Frydman and Jin, Efficient Coding and Risky Choice"
+    settings = RiskySettings
+    short = {"adaptation_trials": 3, "main_trials": 27}
+    population = RiskyPopulation
+    conditions = tuple(ORDERS)
+    first_table = OFFERS
+    participants = participants_table()
+    fits = FITS
+
+    def first_trials(self, settings: RiskySettings, condition: str, rng: Generator) -> pd.DataFrame:
+        return risky_trials(settings, ORDERS[condition], rng)
+
+    def recruit(self, population: RiskyPopulation, rng: Generator) -> SimulatedPerson:
+        return Gambler(population.draw(rng, eta=(0, 0.5)))
+
+    def fit(self, settings: RiskySettings, tables: Tables) -> list[dict[str, Any]]:
+        from modeling.numbers.risky.fits import fit_person
+
+        return fit_person(settings, tables[OFFERS.name])
+
+    def analyse(
+        self, settings: RiskySettings, tables: Tables, fits: pd.DataFrame, seed: int
+    ) -> Analysis:
+        from modeling.numbers.risky.analysis import analyse
+
+        return analyse(settings, tables[OFFERS.name], fits)
+
+
+science = Risky()

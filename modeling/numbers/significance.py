@@ -1,0 +1,57 @@
+"""The tests and intervals of the number studies. Too little data gives NaN, not an error."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from modeling.arrays import Booleans, Floats
+from modeling.comparison import LEVEL, p_text
+from modeling.results import Finding
+
+_Z = 1.959963984540054
+
+
+def levene(*samples: Floats) -> float:
+    """p of the median-centred test of equal variances."""
+    if len(samples) < 2 or min(map(len, samples)) < 3:
+        return math.nan
+    if not any(np.ptp(np.abs(sample - np.median(sample))) > 1e-9 for sample in samples):
+        return math.nan
+    return float(stats.levene(*samples, center="median").pvalue)
+
+
+def fisher(first: Booleans, second: Booleans) -> float:
+    """Two-sided p of the exact test that two shares are equal."""
+    if not (len(first) and len(second)):
+        return math.nan
+    counts = [[int(each.sum()), int((~each).sum())] for each in (first, second)]
+    return float(stats.fisher_exact(counts).pvalue)
+
+
+def holm(p: Floats) -> Floats:
+    """Holm's correction, over the tests that could be made."""
+    order = np.argsort(p)[: np.isfinite(p).sum()]
+    corrected = np.full(len(p), np.nan)
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
+    return corrected
+
+
+def wilson(share: Floats, n: Floats) -> tuple[Floats, Floats]:
+    """The ends of Wilson's 95% interval."""
+    centre = share + _Z**2 / (2 * n)
+    reach = _Z * np.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2))
+    return (centre - reach) / (1 + _Z**2 / n), (centre + reach) / (1 + _Z**2 / n)
+
+
+def halves_finding(tests: pd.DataFrame, subject: str, test: str) -> Iterator[Finding]:
+    corrected = tests["p_holm"].dropna()
+    if len(corrected):
+        verdict = "differs" if corrected.min() < LEVEL else "shows no clear change"
+        yield Finding(
+            f"{subject} {verdict} between the first and second half of the trials.",
+            f"{test} tests per range and bin, {len(corrected)} in all: after Holm's correction, "
+            f"the smallest has {p_text(corrected.min())}.",
+        )
