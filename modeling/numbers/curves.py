@@ -23,9 +23,9 @@ def shares(trials: pd.DataFrame, by: list[str], x: str, outcome: str) -> pd.Data
     measures = {x: (x, "mean"), "n": (outcome, "size"), "share": (outcome, "mean")}
     if "model" in trials:
         measures["model"] = ("model", "mean")
-    rows = trials.groupby(["width", *by]).agg(**measures).reset_index()  # type: ignore[call-overload]
+    rows = trials.groupby(["width", *by]).agg(**measures).reset_index()
     low, high = wilson(rows["share"].to_numpy(float), rows["n"].to_numpy(float))
-    return pd.DataFrame(rows.assign(low=low, high=high))
+    return rows.assign(low=low, high=high)
 
 
 def choice_curve(trials: pd.DataFrame, x: str, outcome: str, *within: str) -> pd.DataFrame:
@@ -33,7 +33,7 @@ def choice_curve(trials: pd.DataFrame, x: str, outcome: str, *within: str) -> pd
 
     def binned(values: "pd.Series[float]") -> Integers:
         count = min(BINS, max(len(values) // _FEWEST_PER_BIN, 1))
-        return equal_count_bins(values.to_numpy(), count)
+        return equal_count_bins(np.asarray(values, float), count)
 
     bins = trials.groupby("range")[x].transform(binned)
     return shares(trials.assign(bin=bins), ["range", *within, "bin"], x, outcome)

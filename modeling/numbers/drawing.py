@@ -30,7 +30,7 @@ def storyboard(panel: Axes, captions: Sequence[str]) -> None:
         panel.text(place, -0.48, caption, ha="center", va="top", fontsize=8)
         if place:
             panel.text(place - 0.5, 0, "→", ha="center", va="center", color=GREY)
-    panel.set(xlim=(-0.45, len(captions) - 0.55), ylim=(-0.9, 0.5), title="(a) A trial")
+    panel.set(xlim=(-0.45, len(captions) - 0.55), ylim=(-0.65, 0.5), title="(a) A trial")
     panel.set_aspect("equal", anchor="NW")
     panel.axis("off")
 
@@ -75,5 +75,5 @@ def rescaled_curves(
         panel.axhline(0.5, color=INK, linewidth=0.5, linestyle=":")
         panel.set(title=f"α = {alpha_text(alpha)}", xlabel=f"{x_label} / wᵅ")
     axes[0, 0].set_ylabel(y_label)
-    axes[0, 0].legend()
+    axes[0, 0].legend(loc="lower right")
     return canvas

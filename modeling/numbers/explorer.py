@@ -12,8 +12,8 @@ from modeling.analysis import Progress
 from modeling.arrays import Floats
 from modeling.explorer import Chart, Explorer
 from modeling.numbers import PAPER
-from modeling.numbers.predictions import TASKS, Shape, shape_weights, theory_charts
-from modeling.numbers.theory import Prior, logarithmic_code, optimal_code, predicted_alpha
+from modeling.numbers.predictions import CODES, TASKS, Shape, shape_weights, theory_charts
+from modeling.numbers.theory import Prior, predicted_alpha
 from modeling.options import Options
 from modeling.results import Figure, ResultTable, Section
 
@@ -107,7 +107,7 @@ def _solutions(prior: Prior, settings: TheorySettings) -> ResultTable:
     rows = [
         (task, name, predicted_alpha(a), code.signals, code.information[0], code.loss)
         for task, a in TASKS.items()
-        for name, solve in (("best", optimal_code), ("logarithmic", logarithmic_code))
+        for name, solve in CODES.items()
         for code in [solve(prior, midpoint, a, settings.capacity, settings.cost)]
     ]
     columns = ["task", "code", "alpha", "signals", "information_at_midpoint", "loss"]

@@ -11,6 +11,7 @@ from modeling.numbers.theory import Code, Prior, logarithmic_code, optimal_code,
 
 Shape = Literal["uniform", "rising", "falling", "bell", "two peaks"]
 TASKS = {"Estimation": 1, "Discrimination": 2}
+CODES = {"best": optimal_code, "logarithmic": logarithmic_code}
 CELLS = 240
 
 _SHAPES: dict[Shape, Callable[[Floats], Floats]] = {
@@ -38,8 +39,8 @@ def theory_charts(
     x = Prior.of(np.ones(max(CELLS, len(weights))), low, high).centres
     codes = {
         f"{task}, {name} code": imprecision(solve(prior, x, a, capacity, cost))
+        for name, solve in CODES.items()
         for task, a in TASKS.items()
-        for name, solve in (("best", optimal_code), ("logarithmic", logarithmic_code))
     }
 
     widths = width * np.linspace(0.1, 3, 30)

@@ -28,7 +28,7 @@ def fisher(first: Booleans, second: Booleans) -> float:
     if not (len(first) and len(second)):
         return math.nan
     counts = [[int(each.sum()), int((~each).sum())] for each in (first, second)]
-    return float(stats.fisher_exact(counts).pvalue)
+    return float(stats.fisher_exact(np.array(counts)).pvalue)
 
 
 def holm(p: Floats) -> Floats:

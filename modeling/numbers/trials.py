@@ -36,9 +36,15 @@ def watched(trials: pd.DataFrame, table: Table) -> "pd.Series[bool]":
     return trials.get("phase", pd.Series("main", trials.index)).isin(table.watched_phases)
 
 
-def main_trials(rows: pd.DataFrame) -> pd.DataFrame:
+def answered(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
+    """Without the trials that a visit still under way has yet to reach."""
+    answer = rows[table.answer[0]]
+    return rows[answer.notna() & ~answer.isin([""])]
+
+
+def main_trials(rows: pd.DataFrame, table: Table) -> pd.DataFrame:
     """The main trials of a task whose numbers come from one range, in the order given."""
-    main = rows[rows["phase"] == "main"].reset_index(drop=True)
+    main = answered(rows[rows["phase"] == "main"], table).reset_index(drop=True)
     low, high = main["prior_min"].to_numpy(float), main["prior_max"].to_numpy(float)
     names = {ends: "{:g}–{:g}".format(*ends) for ends in set(zip(low, high, strict=True))}
     return main.assign(
@@ -50,7 +56,7 @@ def main_trials(rows: pd.DataFrame) -> pd.DataFrame:
 
 def pooled_trials(tables: Tables, table: Table) -> pd.DataFrame:
     """Everyone's main trials from the narrowest range up, each with its half of the block."""
-    trials = main_trials(tables[table.name])
+    trials = main_trials(tables[table.name], table)
     if trials.empty:
         raise InputError("There are no main-phase answers to analyse, only practice.")
     order = ["width", "prior_min", *(["trial"] if "trial" in trials else [])]

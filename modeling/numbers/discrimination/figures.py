@@ -13,7 +13,7 @@ _DIFFERENCE, _RED = "Red average − blue average", "Choices of red"
 
 
 def task(ranges: pd.DataFrame) -> Canvas:
-    canvas, ((diagram, prior),) = panels(1, 2, 2.6, width_ratios=(3, 2))
+    canvas, ((diagram, prior),) = panels(1, 2, 2.1, width_ratios=(3, 2))
     storyboard(diagram, ["Red", "Blue", "Ten in all", "Larger average?"])
     screens = (("62", RED, 18), ("41", BLUE, 18), ("…", INK, 18), ("red or blue", INK, 9))
     for place, (text, colour, size) in enumerate(screens):
@@ -50,7 +50,7 @@ def sides(curves: pd.DataFrame) -> Canvas:
     canvas, (axes,) = panels(1, len(ranges), 3.2, sharey=True)
     for panel, (label, colour, own) in zip(axes, ranges, strict=True):
         for side, line in zip(("small", "large"), HALVES.values(), strict=True):
-            curve = own[own["side"] == side]
+            curve = own[(own["side"] == side) & (own["n"] >= own["n"].max() / 50)]
             share_points(panel, curve, curve["distance"], colour, f"Both averages {side}", line)
         panel.set(title=f"Range {label}", xlabel=DISTANCE)
         panel.legend(loc="lower center")

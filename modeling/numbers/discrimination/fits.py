@@ -18,6 +18,7 @@ from modeling.numbers.choice import (
     fit_choices,
     own_row,
 )
+from modeling.numbers.discrimination.tables import COMPARISONS
 from modeling.numbers.encoding import CHOICE_ALPHA, ENCODINGS, Encoding, encode
 from modeling.numbers.tables import FEWEST_TRIALS, unfitted
 from modeling.numbers.trials import main_trials
@@ -36,7 +37,7 @@ def choices_of(trials: pd.DataFrame, encoding: Encoding) -> Choices:
 
 
 def fit_person(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    trials = main_trials(rows)
+    trials = main_trials(rows, COMPARISONS)
     if len(trials) < FEWEST_TRIALS:
         name = Variant(CHOICE_ALPHA).name
         return [unfitted(name, each, len(trials), "too few trials to fit") for each in ENCODINGS]

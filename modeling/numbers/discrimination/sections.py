@@ -94,7 +94,8 @@ def _sides(results: Tables) -> list[Section]:
     figure = Figure(
         "8_sides",
         "Figure 8. Accuracy for small and large averages",
-        "Both averages are below the range's midpoint, or both above it. Bars are 95% intervals.",
+        "Both averages are below the range's midpoint, or both above it. Bars are 95% intervals. "
+        "Bins with under 2% of the trials of the fullest are not drawn.",
         partial(figures.sides, results["side_curves"]),
     )
     tables = _tables(

@@ -66,7 +66,10 @@ def noise_tests(people: pd.DataFrame) -> pd.DataFrame:
     tests = []
     for (one, first), (other, second) in combinations(people.groupby("range", sort=False), 2):
         for alpha in ALPHAS:
-            test = ks_2samp(*(own["s"] / own["width"] ** alpha for own in (first, second)))
+            scaled = [
+                np.asarray(own["s"] / own["width"] ** alpha, float) for own in (first, second)
+            ]
+            test = ks_2samp(scaled[0], scaled[1])
             tests.append((f"{one} and {other}", alpha, test.statistic, test.pvalue))
     return pd.DataFrame(tests, columns=["ranges", "alpha", "statistic", "p"])
 

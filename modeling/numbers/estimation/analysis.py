@@ -15,6 +15,8 @@ from modeling.numbers.trials import pooled_trials
 from modeling.results import Analysis, Finding, Section
 from modeling.tables import Tables
 
+_FEW_PER_NUMBER = 10
+
 
 def analyse(tables: Tables, fits: pd.DataFrame) -> Analysis:
     outcomes = compute_outcomes(pooled_trials(tables, ESTIMATES), fits)
@@ -54,7 +56,12 @@ def _spread(outcomes: Outcomes) -> Iterator[Finding]:
         if len(across)
         else ""
     )
+    scarce = (
+        " With so few answers to each number, these SDs are too small."
+        if outcomes.tables["by_number"]["n"].mean() < _FEW_PER_NUMBER
+        else ""
+    )
     yield Finding(
         f"The SD of answers to a given number is {sds}.",
-        f"The mean error, as a share of the range's width, is {relative}.{tests}",
+        f"The mean error, as a share of the range's width, is {relative}.{tests}{scarce}",
     )

@@ -18,7 +18,7 @@ Frames = Mapping[str, pd.DataFrame]
 
 
 def task(trials: pd.DataFrame) -> Canvas:
-    canvas, ((diagram, prior),) = panels(1, 2, 2.6, width_ratios=(3, 2))
+    canvas, ((diagram, prior),) = panels(1, 2, 2.3, width_ratios=(3, 2))
     storyboard(diagram, ["Fixation", "A brief cloud", "Answer on a slider"])
     diagram.text(0, 0, "+", ha="center", va="center", fontsize=18)
     turn = np.arange(1, 56)
@@ -82,7 +82,7 @@ def models(tables: Frames, signal: Frames, motor: Frames) -> Canvas:
     for panel in (encodings, hand):
         panel.set_ylim(0, top)
         panel.legend(loc="lower center")
-    styles = zip({**signal, **motor}.items(), (SKY, INK, RED, PINK), _LINES, strict=False)
+    styles = zip((*signal.items(), *motor.items()), (SKY, INK, RED, PINK), _LINES, strict=False)
     for (name, model), colour, line in styles:
         mean = model.groupby("width")["variance"].mean()
         variance.plot(mean.index, mean, line, color=colour, marker=".", linewidth=1, label=name)

@@ -7,15 +7,17 @@ import pandas as pd
 from modeling.numbers.encoding import ENCODINGS, ESTIMATION_ALPHA
 from modeling.numbers.estimation.fits import Answers
 from modeling.numbers.estimation.surfaces import blocks_of
+from modeling.numbers.estimation.tables import ESTIMATES
 from modeling.numbers.estimation.variants import Sharing, Variant
 from modeling.numbers.tables import FEW_TRIALS, FEWEST_TRIALS, unfitted, with_doubts
+from modeling.numbers.trials import main_trials
 
 _MODELS: dict[str, float | Sharing] = {"alpha=1/2": ESTIMATION_ALPHA, "alpha=free": "individual"}
 _REPEATS_TO_FLAG = 5
 
 
 def fit_person(rows: pd.DataFrame) -> list[dict[str, Any]]:
-    trials = rows[rows["phase"] == "main"]
+    trials = main_trials(rows, ESTIMATES)
     models = [(name, encoding) for name in _MODELS for encoding in ENCODINGS]
     if len(trials) < FEWEST_TRIALS:
         return [unfitted(*model, len(trials), "too few trials to fit") for model in models]

@@ -83,8 +83,8 @@ def _models(outcomes: Outcomes, signal: dict[str, pd.DataFrame]) -> Section:
     motor = {
         name: predicted_answers(fitted[variant])
         for name, variant in (
-            ("One σ₀", MotorOnly("shared", per_range=False)),
-            ("A σ₀ per range", MotorOnly("shared", per_range=True)),
+            ("Motor, one σ₀", MotorOnly("shared", per_range=False)),
+            ("Motor, σ₀ per range", MotorOnly("shared", per_range=True)),
         )
         if variant in fitted
     }

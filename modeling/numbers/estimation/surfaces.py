@@ -21,7 +21,8 @@ from modeling.numbers.estimation.model import FLOOR, Range, decoded_signals, mot
 from modeling.numbers.estimation.settings import MOTOR_BOUNDS
 
 _NOISE_NODES, _MOTOR_NODES = 70, 32
-_LOG_MOTOR, _STEP = np.linspace(*np.log(MOTOR_BOUNDS), _MOTOR_NODES, retstep=True)
+_LOG_MOTOR = np.log(np.geomspace(*MOTOR_BOUNDS, _MOTOR_NODES))
+_STEP = float(_LOG_MOTOR[1] - _LOG_MOTOR[0])
 _AIMS_PER_NUMBER = 8
 # Both factors of the table are scaled up by this, since subnormal products are slow.
 _LIFT = 1e150
@@ -41,12 +42,16 @@ def blocks_of(trials: pd.DataFrame) -> list[Block]:
     """In order of person, numbered from 0 by name."""
     columns = ["prior_min", "prior_max", "number", "estimate"]
     low, high, number, estimate = trials[columns].to_numpy(np.int64).T
-    cells = pd.Series((number - low) * (high - low + 1) + estimate - low)
+    cells = (number - low) * (high - low + 1) + estimate - low
     person = pd.factorize(trials["participant"], sort=True)[0]
+    order = np.lexsort((high, low, person))
+    keys = np.column_stack([person, low, high])[order]
+    firsts = np.flatnonzero(np.diff(keys, axis=0, prepend=-1).any(axis=1))
     return [
-        Block(int(person[rows[0]]), Range(int(low[rows[0]]), int(high[rows[0]])), own.to_numpy())
-        for _, own in cells.groupby([person, low, high])
-        for rows in [own.index]
+        Block(who, Range(*ends), own)
+        for (who, *ends), own in zip(
+            keys[firsts].tolist(), np.split(cells[order], firsts[1:]), strict=True
+        )
     ]
 
 
@@ -69,9 +74,7 @@ def surfaces_of(blocks: Sequence[Block], encoding: Encoding) -> Surfaces:
         coefficients[index] = _prefilter(_NOISE_NODES) @ values @ _prefilter(_MOTOR_NODES).T
     origins = np.array([(_least_noise(block.prior, encoding), _LOG_MOTOR[0]) for block in blocks])
     people = [block.person for block in blocks]
-    return Surfaces(
-        coefficients, origins, float(_STEP), np.searchsorted(people, range(people[-1] + 2))
-    )
+    return Surfaces(coefficients, origins, _STEP, np.searchsorted(people, range(people[-1] + 2)))
 
 
 def _least_noise(prior: Range, encoding: Encoding) -> float:
@@ -96,7 +99,7 @@ def _log_tables(prior: Range, encoding: Encoding) -> NDArray[np.float32]:
         noise = math.exp(_least_noise(prior, encoding) + node * _STEP)
         decoded, weights = decoded_signals(prior, encoding, noise)
         onto_aims = weights @ _split((decoded - prior.low) * _AIMS_PER_NUMBER, len(aims))
-        lifted = (onto_aims.clip(FLOOR) * _LIFT) @ motor
+        lifted = (np.maximum(onto_aims, FLOOR) * _LIFT) @ motor
         tables[:, node] = np.log(lifted).reshape(size * size, -1) - 2 * math.log(_LIFT)
     return tables
 

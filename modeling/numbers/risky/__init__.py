@@ -10,6 +10,7 @@ from modeling.numbers.risky.settings import ORDERS, RiskyPopulation, RiskySettin
 from modeling.numbers.risky.simulated import Gambler
 from modeling.numbers.risky.tables import FITS, OFFERS
 from modeling.numbers.risky.trials import risky_trials
+from modeling.numbers.trials import answered
 from modeling.results import Analysis
 from modeling.science import Science, SimulatedPerson
 from modeling.tables import Tables, participants_table
@@ -36,14 +37,14 @@ class Risky(Science[RiskySettings, RiskyPopulation]):
     def fit(self, settings: RiskySettings, tables: Tables) -> list[dict[str, Any]]:
         from modeling.numbers.risky.fits import fit_person
 
-        return fit_person(settings, tables[OFFERS.name])
+        return fit_person(settings, answered(tables[OFFERS.name], OFFERS))
 
     def analyse(
         self, settings: RiskySettings, tables: Tables, fits: pd.DataFrame, seed: int
     ) -> Analysis:
         from modeling.numbers.risky.analysis import analyse
 
-        return analyse(settings, tables[OFFERS.name], fits)
+        return analyse(settings, answered(tables[OFFERS.name], OFFERS), fits)
 
 
 science = Risky()

@@ -1,5 +1,6 @@
 """The commands that work on files and need no server."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,6 +33,8 @@ def fit(
     columns: Columns = None,
 ) -> None:
     """Fit the models to tidy files, and write the report."""
+    # The matrices are small, so BLAS threads only wait on one another, badly on a busy machine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from modeling.analysis import analyse
     from modeling.optional import analyse_optional, find_optional
     from modeling.options import parse_options

@@ -39,9 +39,9 @@ def summarise(trials: pd.DataFrame) -> tuple[pd.DataFrame, Cells]:
     cells = errors.groupby([groups.ngroup(), trials["participant"]])
     n, mean = cells.size(), cells.mean()
     group = n.index.get_level_values(0).to_numpy(np.int64)
-    squares = (n * cells.var(ddof=0)).to_numpy(float)
+    summaries = np.array([n, mean, n * cells.var(ddof=0)], float)
     rows = groups.size().reset_index(name="n").astype({"number": int})
-    return rows, Cells(group, n.to_numpy(float), mean.to_numpy(float), squares)
+    return rows, Cells(group, *summaries)
 
 
 def model(cells: Cells) -> None:

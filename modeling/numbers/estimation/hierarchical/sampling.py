@@ -65,7 +65,7 @@ def sample(cells: Cells, plan: Plan, seed: int, progress: Callable[[float], None
     stretches, kept = (plan.warm_up + plan.draws) // _STRETCH, []
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for done in range(1, stretches + 1):
-            results = list(pool.map(lambda state: jax.block_until_ready(advance(state)), states))
+            results = list(pool.map(lambda state: jax.device_get(advance(state)), states))
             states = [state for state, _ in results]
             if done * _STRETCH > plan.warm_up:
                 kept.append([drawn for _, drawn in results])
