@@ -53,7 +53,7 @@ def growth(tables: Frames) -> Canvas:
     _variances(linear, tables["by_range"], 1, "(d) Variance against w")
     _variances(squared, tables["by_range"], 2, "Variance against w²")
     for label, colour, own in by_range(tables["by_number"]):
-        ratio.plot(own["number"], own["cv"], color=colour, linewidth=1, label=label)
+        ratio.plot(own["number"], own["cv"], ".", color=colour, markersize=4, label=label)
     ratio.set(title="(e) Coefficient of variation", xlabel=_X, ylabel="SD / mean", ylim=(0, None))
     unused.legend(*ratio.get_legend_handles_labels(), title="Range", loc="center")
     for panel, column in ((absolute, "absolute"), (relative, "relative")):
@@ -80,14 +80,15 @@ def models(tables: Frames, signal: Frames, motor: Frames) -> Canvas:
         panel.set_title(title)
     top = max(encodings.get_ylim()[1], hand.get_ylim()[1])
     for panel in (encodings, hand):
-        panel.set_ylim(0, top)
-        panel.legend(loc="lower center")
+        panel.set_ylim(0, 1.15 * top)
+        panel.legend(loc="upper left")
     styles = zip((*signal.items(), *motor.items()), (SKY, INK, RED, PINK), _LINES, strict=False)
     for (name, model), colour, line in styles:
         mean = model.groupby("width")["variance"].mean()
         variance.plot(mean.index, mean, line, color=colour, marker=".", linewidth=1, label=name)
     _variances(variance, tables["by_range"], 1, "(c) Variance against w", fitted=False)
-    variance.legend(loc="lower right")
+    variance.set_ylim(0, 1.2 * variance.get_ylim()[1])
+    variance.legend(loc="upper left")
     return canvas
 
 

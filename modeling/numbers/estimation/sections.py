@@ -53,7 +53,8 @@ def _spread(outcomes: Outcomes, model: pd.DataFrame) -> Section:
     return Section(
         "The spread of answers",
         "An excursion is an answer less the mean answer to that number in that range. If α = 1/2, "
-        "its variance rises in a straight line with the width w; if α = 1, with w².",
+        "its variance rises in a straight line with the width w; if α = 1, with w². Where each "
+        "number has only a few answers, their mean lies close to them and excursions run small.",
         (
             Figure(
                 "1ab_task",

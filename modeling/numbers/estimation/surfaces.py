@@ -98,7 +98,8 @@ def _log_tables(prior: Range, encoding: Encoding) -> NDArray[np.float32]:
     for node in range(_NOISE_NODES):
         noise = math.exp(_least_noise(prior, encoding) + node * _STEP)
         decoded, weights = decoded_signals(prior, encoding, noise)
-        onto_aims = weights @ _split((decoded - prior.low) * _AIMS_PER_NUMBER, len(aims))
+        split = _split((decoded - prior.low) * _AIMS_PER_NUMBER, len(aims))
+        onto_aims = np.asarray(weights @ split)
         lifted = (np.maximum(onto_aims, FLOOR) * _LIFT) @ motor
         tables[:, node] = np.log(lifted).reshape(size * size, -1) - 2 * math.log(_LIFT)
     return tables
