@@ -4,11 +4,15 @@
 
 let device = "mouse";
 
+/** @type {Map<string, string>} What is printed on the key at each position, as far as we know. */
+const printed = new Map();
+
 addEventListener("pointerdown", (event) => (device = event.pointerType || "mouse"), true);
 addEventListener(
   "keydown",
   (event) => {
     device = "keyboard";
+    if (event.key?.length === 1 && !event.altKey) printed.set(event.code, event.key);
     // A held Enter or Space would otherwise click through one screen after another.
     if (event.repeat && (event.key === "Enter" || event.key === " ")) event.preventDefault();
   },
@@ -20,10 +24,11 @@ addEventListener(
  * @param {HTMLElement[]} buttons
  * @param {string[][]} keys Per button, the keys by position (`KeyboardEvent.code`).
  * @param {AbortSignal} signal
- * @param {(index: number) => boolean} [accept] Return false to go on waiting.
+ * @param {(index: number, at: number) => boolean} [accept] Return false to go on waiting.
+ * @param {"click" | "pointerdown"} [gesture] Under a deadline, a button counts as it goes down.
  * @returns {Promise<Press>}
  */
-export function pressed(buttons, keys, signal, accept = () => true) {
+export function pressed(buttons, keys, signal, accept = () => true, gesture = "click") {
   const listening = new AbortController();
   const options = { signal: listening.signal };
   signal.addEventListener("abort", () => listening.abort(), options);
@@ -31,12 +36,12 @@ export function pressed(buttons, keys, signal, accept = () => true) {
     /** @type {(index: number, event: Event) => void} */
     const take = (index, event) => {
       event.preventDefault();
-      if (!accept(index)) return;
+      if (!accept(index, event.timeStamp)) return;
       listening.abort();
       resolve({ index, at: event.timeStamp, device });
     };
     buttons.forEach((each, index) =>
-      each.addEventListener("click", (event) => take(index, event), options),
+      each.addEventListener(gesture, (event) => take(index, event), options),
     );
     addEventListener(
       "keydown",
@@ -47,6 +52,18 @@ export function pressed(buttons, keys, signal, accept = () => true) {
       options,
     );
   });
+}
+
+/** Asks the browser for the keyboard's layout. Where it will not say, key presses teach us. */
+export async function learnKeyboard() {
+  /** @type {Map<string, string> | undefined} */
+  const layout = await /** @type {any} */ (navigator).keyboard?.getLayoutMap().catch(() => {});
+  layout?.forEach((letter, code) => printed.set(code, letter));
+}
+
+/** @param {string} code A letter key's position, such as `KeyQ`. */
+export function keyLabel(code) {
+  return (printed.get(code) ?? code.slice(-1)).toUpperCase();
 }
 
 export const ENTER = ["Enter", "NumpadEnter"];

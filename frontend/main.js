@@ -25,8 +25,11 @@ uplink.addEventListener("change", () => {
 
 byId("leave").onclick = () => {
   const running = !["finished", "stopped", "timed_out"].includes(uplink.reply.state);
+  player.lookAway();
   offerToLeave(running, (how) => player.leave(how));
 };
+
+document.addEventListener("visibilitychange", () => document.hidden && player.lookAway());
 
 uplink.run();
 player.run().catch((error) => {

@@ -2,7 +2,8 @@
 
 /** @import { Account, Reply } from "./types.js" */
 import { actions, button, el, paragraphs, show } from "./dom.js";
-import { cash, localTime, say } from "./texts.js";
+import { ENTER, pressed } from "./input.js";
+import { cash, config, localTime, say } from "./texts.js";
 
 /**
  * @param {HTMLElement} root
@@ -16,6 +17,18 @@ export function showBusy(root, name) {
     el("div", { class: "spinner" }),
     ...paragraphs(say(`${name}_text`)),
   );
+}
+
+/**
+ * Holds a task until the person is ready to go on.
+ * @param {HTMLElement} root
+ * @param {"break" | "interrupted"} name
+ * @param {AbortSignal} signal
+ */
+export function showPause(root, name, signal) {
+  const next = button(say("next"));
+  show(root, "centred", say(`${name}_title`), ...paragraphs(say(`${name}_text`)), actions(next));
+  return pressed([next], [ENTER], signal);
 }
 
 /** @param {HTMLElement} root */
@@ -99,7 +112,10 @@ function earnings({ lines, total }) {
   const row = (label, value) =>
     el("tr", {}, el("th", { scope: "row" }, label), el("td", {}, value));
   const rows = lines.map((line) =>
-    row(say(`line_${line.kind}`, { visit: line.visit }), line.good || cash(line.amount)),
+    row(
+      say(`line_${line.kind}`, { visit: line.visit }),
+      config.items[line.good]?.name ?? cash(line.amount),
+    ),
   );
   return el("table", {}, el("tbody", {}, ...rows), el("tfoot", {}, row(say("total"), cash(total))));
 }

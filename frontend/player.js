@@ -1,11 +1,11 @@
 /** Shows whatever the server says is next: a trial, or a notice. */
 
 /** @import { Outbox } from "./outbox.js" */
-/** @import { Screen, Stage } from "./types.js" */
+/** @import { Answer, Module, Screen, Stage } from "./types.js" */
 /** @import { Uplink } from "./uplink.js" */
 import { pause } from "./clock.js";
 import { byId } from "./dom.js";
-import { showBusy, showNotice } from "./notices.js";
+import { showBusy, showNotice, showPause } from "./notices.js";
 import { say } from "./texts.js";
 
 const BUSY_AFTER_MS = 400;
@@ -18,8 +18,12 @@ export class Player {
   #interrupt = () => {};
   /** @type {Record<string, unknown> | undefined} */
   #leaving;
-  /** @type {Map<string, Screen>} */
-  #screens = new Map();
+  /** @type {{ stage: Stage, screen: Screen } | undefined} */
+  #prepared;
+  /** @type {Set<string>} The trials that the person may have seen already. */
+  #seen = new Set();
+  /** Whether a timed trial is running and has no answer yet. */
+  #exposed = false;
 
   /**
    * @param {Uplink} uplink
@@ -58,37 +62,73 @@ export class Player {
     this.#interrupt();
   }
 
+  /** The person cannot see the page, so a timed trial must stop. */
+  lookAway() {
+    if (this.#exposed) this.#interrupt();
+  }
+
   /**
    * @param {number} position
    * @param {Stage} stage
    * @param {number} index
    */
   async #playTrial(position, stage, index) {
+    const root = this.#root;
+    const place = `${position}/${index}`;
     byId("visit").textContent =
       stage.visits > 1 ? say("visit", { visit: stage.visit, of: stage.visits }) : "";
     this.#progress.max = stage.total;
     this.#progress.value = stage.before + index;
-    let lostFocus = document.hidden;
-    const answer = await this.#untilOutdated(async (signal) => {
-      const screen = await this.#load(stage.module);
-      signal.throwIfAborted();
-      addEventListener("blur", () => (lostFocus = true), { signal });
-      Object.assign(this.#root.dataset, { screen: stage.screen, trial: `${position}/${index}` });
-      return screen({ trial: stage.trials[index], index, stage, root: this.#root, signal });
-    });
-    this.#root.dataset.screen = "";
-    if (!answer) return;
-    await this.#outbox.add(position, index, { ...answer, lost_focus: lostFocus });
-    if (!this.#outbox.durable) await this.#settle("saving");
+    if (this.#prepared?.stage !== stage) {
+      this.#prepared = { stage, screen: await this.#prepare(stage) };
+      // Whichever page had this stage before may have got as far as showing this trial.
+      if (stage.resumed) this.#seen.add(place);
+      return;
+    }
+    const { screen } = this.#prepared;
+    const again = stage.timed && this.#seen.has(place);
+    const marks = {
+      lost_focus: again || document.hidden,
+      ...(stage.timed && { seen_twice: again }),
+    };
+
+    /** @type {Promise<void> | undefined} */
+    let saving;
+    /** @param {Answer} answer */
+    const save = (answer) => {
+      this.#exposed = false;
+      return (saving ??= this.#outbox.add(position, index, { ...answer, ...marks }));
+    };
+    const play = async (/** @type {AbortSignal} */ signal) => {
+      const away = document.hidden || document.querySelector("dialog[open]");
+      const rest = index > 0 && index % stage.options.break_every === 0;
+      if (again || rest || (stage.timed && away)) {
+        Object.assign(root.dataset, { screen: "pause", trial: place });
+        await showPause(root, rest ? "break" : "interrupted", signal);
+      }
+      addEventListener("blur", () => (marks.lost_focus = true), { signal });
+      Object.assign(root.dataset, { screen: stage.screen, trial: place });
+      this.#seen.add(place);
+      this.#exposed = stage.timed;
+      const answer = await screen({ trial: stage.trials[index], index, stage, root, signal, save });
+      if (answer && !signal.aborted) save(answer);
+    };
+    // Feedback runs to its end, even if the answer has meanwhile completed the stage.
+    await this.#untilOutdated(play, () => Boolean(saving));
+    this.#exposed = false;
+    root.dataset.screen = "";
+    await saving;
+    if (saving && !this.#outbox.durable) await this.#settle("saving");
   }
 
   /**
    * Runs a page until it resolves, or gives undefined once the server's word makes it obsolete.
    * @template Result
    * @param {(signal: AbortSignal) => Promise<Result>} page
+   * @param {() => boolean} [letFinish]
    * @returns {Promise<Result | undefined>}
    */
-  async #untilOutdated(page) {
+  async #untilOutdated(page, letFinish = () => false) {
     const over = new AbortController();
     const situation = () => {
       const { state, position, account } = this.#uplink.reply;
@@ -97,7 +137,8 @@ export class Player {
     const shown = situation();
     /** @type {Promise<undefined>} */
     const interrupted = new Promise((resolve) => (this.#interrupt = () => resolve(undefined)));
-    this.#uplink.addEventListener("change", () => situation() === shown || this.#interrupt(), over);
+    const check = () => situation() === shown || letFinish() || this.#interrupt();
+    this.#uplink.addEventListener("change", check, over);
     try {
       return await Promise.race([interrupted, page(over.signal)]);
     } finally {
@@ -121,21 +162,20 @@ export class Player {
     this.#root.inert = false;
   }
 
-  /** @param {string} module */
-  async #load(module) {
-    let screen = this.#screens.get(module);
-    if (!screen) {
-      try {
-        screen = /** @type {Screen} */ ((await import(module)).default);
-      } catch (error) {
-        // A browser remembers that an import failed, so only a new page can try it again.
-        await this.#settle("connecting");
-        await pause(2000);
-        location.reload();
-        throw error;
-      }
-      this.#screens.set(module, screen);
+  /** @param {Stage} stage */
+  async #prepare(stage) {
+    try {
+      /** @type {Module} */
+      const module = await import(stage.module);
+      await module.prepare?.(stage);
+      return module.default;
+    } catch (error) {
+      // A browser remembers that an import failed, so only a new page can try it again.
+      showBusy(this.#root, "connecting");
+      await this.#uplink.settle();
+      await pause(2000);
+      location.reload();
+      throw error;
     }
-    return screen;
   }
 }

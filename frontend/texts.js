@@ -1,6 +1,11 @@
 /** The study's wording and formats, which the server puts in the page. */
 
-/** @type {{ run: string, syncUrl: string, currency: string, texts: Record<string, string> }} */
+/**
+ * @type {{
+ *   run: string, syncUrl: string, currency: string, texts: Record<string, string>,
+ *   items: Record<string, import("./types.js").Item>,
+ * }}
+ */
 export const config = JSON.parse(document.getElementById("config")?.textContent ?? "");
 
 /**

@@ -8,6 +8,9 @@
  * @typedef {object} Stage
  * @property {string} screen
  * @property {string} module
+ * @property {boolean} timed
+ * @property {boolean} resumed Whether some page was sent this stage before.
+ * @property {number} elapsed Seconds since it was first sent.
  * @property {Record<string, any>} options
  * @property {Record<string, any>[]} trials
  * @property {number} visit
@@ -45,8 +48,17 @@
  * @property {Stage} stage
  * @property {HTMLElement} root
  * @property {AbortSignal} signal Fires when the screen is over, answered or not.
+ * @property {(answer: Answer) => Promise<void>} save For a screen with feedback: stores the answer
+ *   first, so that reloading cannot change it. The screen then resolves with nothing.
  */
 
-/** @typedef {(context: Context) => Promise<Answer>} Screen */
+/** @typedef {(context: Context) => Promise<Answer | void>} Screen */
+
+/**
+ * A screen's file. `prepare` runs once before a stage, to load what its trials must not wait for.
+ * @typedef {{ default: Screen, prepare?: (stage: Stage) => Promise<unknown> }} Module
+ */
+
+/** @typedef {{ name: string, description: string, picture: string, photos: string[] }} Item */
 
 export {};

@@ -116,9 +116,11 @@ export class Uplink extends EventTarget {
   async #exchange() {
     const intent = this.#intent;
     const answers = this.unsent.slice(0, this.#batch);
+    // A claim asks for the stage anew, to learn whether another page has shown it.
+    const has_stage = intent.claim ? undefined : this.stage?.position;
     this.#intent = {};
     this.#heardAt = Date.now();
-    const reply = await this.#post({ ...intent, answers }).catch(() => undefined);
+    const reply = await this.#post({ ...intent, answers, has_stage }).catch(() => undefined);
     if (reply?.receipts?.length !== answers.length) {
       this.#intent = { ...intent, ...this.#intent };
       this.failures += 1;
@@ -136,14 +138,14 @@ export class Uplink extends EventTarget {
   }
 
   /**
-   * @param {{ answers: Entry[] }} upload
+   * @param {{ answers: Entry[], has_stage?: number }} upload
    * @returns {Promise<Reply | undefined>}
    */
   async #post(upload) {
     const response = await fetch(this.#url, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ ...upload, tab: this.#tab, has_stage: this.stage?.position }),
+      body: JSON.stringify({ ...upload, tab: this.#tab }),
       signal: AbortSignal.timeout(TIMEOUT_MS),
       keepalive: document.hidden,
     });

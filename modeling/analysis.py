@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import pandas as pd
 
@@ -16,20 +16,9 @@ from modeling.results import Provenance, Result, Sample
 from modeling.science import AnyScience
 from modeling.tables import Tables, by_person
 
-# Read when SciPy loads. Its BLAS threads only spin during a search, on the cores that people share.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 FitRows = list[dict[str, Any]]
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
 """Wraps a sequence of steps to show how far the work has come."""
-
-
-@runtime_checkable
-class Screening(Protocol):
-    """A science whose exclusion rule can be read from the answers themselves."""
-
-    def exclusions(self, settings: Any, tables: Tables) -> Mapping[str, str]:
-        """The reason for each person whom the rule leaves out."""
 
 
 def analyse(
@@ -43,8 +32,7 @@ def analyse(
     progress: Progress = iter,
 ) -> Result:
     """Fit everyone who is not in `fitted` already, then run the paradigm's analysis."""
-    if isinstance(science, Screening):
-        tables = _marked(tables, science.exclusions(settings, tables))
+    tables = _marked(tables, science.exclusions(settings, tables))
     kept = included(tables)
     people = list(by_person({name: rows for name, rows in kept.items() if name != "participants"}))
     if not people:

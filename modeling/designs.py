@@ -1,7 +1,7 @@
 """Tailored trials for everyone in a table of first-stage answers."""
 
 from collections import defaultdict
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import pandas as pd
 
@@ -11,14 +11,6 @@ from modeling.options import Options
 from modeling.science import AnyScience
 from modeling.seeds import stream
 from modeling.tables import Tables, by_person
-
-
-@runtime_checkable
-class Portable(Protocol):
-    """A science whose tailored trials hold rows or columns that only its own visit needs."""
-
-    def portable(self, trials: pd.DataFrame) -> pd.DataFrame:
-        """The part of some trials that is of use in other software."""
 
 
 def design_everyone(
@@ -42,6 +34,5 @@ def design_everyone(
             trials[name].append(rows.assign(participant=person))
     tables = {name: pd.concat(parts) for name, parts in trials.items()}
     tables = {name: science.tables[name].conform(rows) for name, rows in tables.items()}
-    if isinstance(science, Portable):
-        tables = {name: science.portable(rows) for name, rows in tables.items()}
+    tables = {name: science.portable(rows) for name, rows in tables.items()}
     return {**tables, "participants": science.participants.conform(pd.DataFrame(people))}

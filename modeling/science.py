@@ -87,6 +87,14 @@ class Science(ABC, Generic[Settings, Population]):
         """One person's later trials, from their answered rows of the first table."""
         return Design({})
 
+    def portable(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """The part of some tailored trials that is of use in other software."""
+        return trials
+
+    def exclusions(self, settings: Settings, tables: Tables) -> Mapping[str, str]:
+        """The reason for each person whom the paradigm's own rule leaves out."""
+        return {}
+
     @abstractmethod
     def recruit(self, population: Population, rng: Generator) -> SimulatedPerson:
         """Draw one simulated person."""

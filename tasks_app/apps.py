@@ -8,4 +8,4 @@ class TasksConfig(AppConfig):
         from tasks_app import jobs, rehearsal, tailoring
 
         jobs.register(jobs.TAILOR, tailoring.tailor_trials, jobs.WAITING)
-        jobs.register(rehearsal.REHEARSE, rehearsal.rehearse, jobs.ANALYSES)
+        jobs.register(rehearsal.REHEARSE, rehearsal.rehearse, jobs.SLOW)

@@ -50,7 +50,9 @@ def take_study(
 
 def answer_stage(stage: Json, task: AnyTask, person: SimulatedPerson, rng: Generator) -> list[Json]:
     screen, trials = task.screen(stage["screen"]), stage["trials"]
-    answers = [screen.answer.scripted(trial) | {"device": "bot"} for trial in trials]
+    answers = [
+        screen.answer.scripted(stage["options"] | trial) | {"device": "bot"} for trial in trials
+    ]
     if screen.table is not None:
         decided = person.answer(screen.table.name, pd.DataFrame(trials), rng)
         taken = [name for name in screen.table.answer if name in screen.answer.model_fields]

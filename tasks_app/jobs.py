@@ -19,8 +19,8 @@ Commit = Callable[[], None]
 Handler = Callable[[Job], Commit]
 """Does the slow part outside any transaction, and returns the step that stores the result."""
 
-WAITING, ANALYSES = "waiting", "analyses"
-"""The queues. The first has a worker to itself, because people are waiting for it."""
+QUEUES = WAITING, ANALYSES, SLOW = "waiting", "analyses", "slow"
+"""Each has workers of its own, so that no kind of job waits behind a slower kind."""
 
 TAILOR, FIT, REPORT = "tailor", "fit", "report"
 """The kinds that a participant's progress causes. A layer above registers the last two."""
@@ -37,18 +37,23 @@ def register(kind: str, handler: Handler, queue: str) -> None:
     _kinds[kind] = handler, queue
 
 
-def enqueue(kind: str, study: Study, participant: Participant | None = None) -> None:
+def enqueue(
+    kind: str, study: Study, participant: Participant | None = None, argument: str = ""
+) -> None:
     """Call inside the transaction that causes the work. A like job that has not begun will do."""
-    alike = Job.objects.filter(
-        kind=kind, study=study, participant=participant, state=Job.State.QUEUED
-    )
+    same = {"kind": kind, "study": study, "participant": participant, "argument": argument}
+    alike = Job.objects.filter(**same, state=Job.State.QUEUED)
     # Updating locks that row, so no worker can claim it until our cause is committed.
     if not alike.update(error=""):
         resend_at = timezone.now() + RESEND_AFTER
-        job = Job.objects.create(
-            kind=kind, study=study, participant=participant, resend_at=resend_at
-        )
+        job = Job.objects.create(**same, resend_at=resend_at)
         transaction.on_commit(partial(_send, job))
+
+
+def report_progress(job: Job, fraction: float) -> None:
+    if fraction >= job.progress + 0.01:
+        job.progress = fraction
+        Job.objects.filter(pk=job.pk).update(progress=fraction)
 
 
 def unfinished() -> QuerySet[Job]:

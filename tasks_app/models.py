@@ -85,6 +85,33 @@ class Consent(models.Model):
         return f"Consent for {self.study}"
 
 
+class ItemText(models.Model):
+    """A researcher's own name and description for one of a task's items."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="item_texts", db_index=False)
+    item = models.CharField(max_length=100)
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "item"], name="one_text_per_item")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Picture(models.Model):
+    """An upload, re-encoded. It lives in the database, so a backup of that is whole."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="pictures")
+    item = models.CharField(max_length=100)
+    is_photo = models.BooleanField(help_text="Shown during inspection only, not in trials.")
+    webp = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Picture of {self.item}"
+
+
 class Participant(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -223,6 +250,8 @@ class Job(models.Model):
         FAILED = "failed"
 
     kind = models.CharField(max_length=50)
+    argument = models.CharField(max_length=50, blank=True)
+    progress = models.FloatField(default=0)
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="jobs", null=True)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)

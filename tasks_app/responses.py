@@ -77,7 +77,7 @@ class _Batch:
         if entry.trial >= stage.size:
             raise ValueError(f"stage {entry.stage} has no trial {entry.trial}")
         answer = self.person.study.task.screen(stage.screen).answer.model_validate(entry.answer)
-        answer.check(stage.trials[entry.trial])
+        answer.check(stage.options | stage.trials[entry.trial])
         answered.add(entry.trial)
         self.new.append(
             Response(

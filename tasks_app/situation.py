@@ -16,7 +16,8 @@ def describe(
     stage = person.stages.defer("trials").filter(position=person.position).first()
     state = _state(person, stage, tab, begin)
     reply: dict[str, Any] = {"state": state}
-    if stage is not None and state == "stage" and stage.issued_at is None:
+    resumed = stage is not None and stage.issued_at is not None
+    if stage is not None and state == "stage" and not resumed:
         stage.issued_at = timezone.now()
         stage.save(update_fields=["issued_at"])
     # Whatever the state, the sender may still hold answers to the stage that was issued.
@@ -25,7 +26,8 @@ def describe(
         reply["position"] = stage.position
         reply["missing"] = [trial for trial in range(stage.size) if trial not in answered]
         if state == "stage" and has_stage != stage.position:
-            reply["stage"] = _content(person, stage)
+            elapsed = (timezone.now() - stage.issued_at).total_seconds()
+            reply["stage"] = {**_content(person, stage), "resumed": resumed, "elapsed": elapsed}
     if state == "between" or state in ENDED:
         reply["account"] = _account(person, state)
     return reply
@@ -57,6 +59,7 @@ def _content(person: Participant, stage: Stage) -> dict[str, Any]:
     return {
         "screen": screen.name,
         "module": static(screen.module),
+        "timed": screen.timed,
         "options": stage.options,
         "trials": [screen.shown(trial) for trial in stage.trials or ()],
         "visit": stage.visit,
@@ -76,6 +79,7 @@ def _account(person: Participant, state: str) -> dict[str, Any]:
         "lines": [
             {"visit": line.visit, "kind": line.kind, "amount": line.amount, "good": line.good}
             for line in lines
+            if line.amount or line.kind != "fee"
         ],
         "total": sum(line.amount for line in lines),
         "code": person.study.completion_code if state == "finished" else None,

@@ -72,7 +72,10 @@ def _trials(study: Study, table: Table, after: int, person: Participant | None) 
     )
     stages = list(issued.select_related("participant").order_by("pk")[:_STAGES_PER_PAGE])
     shared = {stage.pk: _about(stage.participant) | {"visit": stage.visit} for stage in stages}
-    found = [row | shared[stage.pk] for stage, row in answered(stages)]
+    found = [
+        {"excluded": "seen twice" if row.get("seen_twice") else None} | row | shared[stage.pk]
+        for stage, row in answered(stages)
+    ]
     return Page(found, stages[-1].pk if len(stages) == _STAGES_PER_PAGE else None)
 
 

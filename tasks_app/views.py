@@ -10,15 +10,16 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.safestring import mark_safe
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from markdown_it import MarkdownIt
 from pydantic import ValidationError
 
+from tasks_app.catalogue import catalogue
 from tasks_app.enrolment import enrol
 from tasks_app.exchange import Upload, sync
-from tasks_app.models import Participant, Study, new_token
+from tasks_app.models import Participant, Picture, Study, new_token
 
 MAX_UPLOAD_BYTES = 256_000
 _COOKIE = "run"
@@ -67,6 +68,7 @@ def play(request: HttpRequest, token: str) -> HttpResponse:
         "syncUrl": reverse("sync", args=[token]),
         "currency": person.options.currency,
         "texts": person.study.texts["screen"],
+        "items": catalogue(person.study),
     }
     response = _page(
         request,
@@ -117,6 +119,13 @@ def enrol_bot(request: HttpRequest, slug: str) -> HttpResponse:
     return JsonResponse({"sync": reverse("sync", args=[person.token])})
 
 
+@require_safe
+@cache_control(private=True, max_age=24 * 3600, immutable=True)
+def picture(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    found = get_object_or_404(Picture, study__slug=slug, pk=number)
+    return HttpResponse(found.webp, content_type="image/webp")
+
+
 def _page(
     request: HttpRequest, study: Study, template: str, kind: str = "", **context: Any
 ) -> HttpResponse:
@@ -127,6 +136,7 @@ def _page(
         "screen": study.texts["screen"],
         "banner": study.is_test and texts["short_test" if study.is_short else "test"],
         "contact": study.contact and texts["contact"].replace("{contact}", study.contact),
+        "timed": any(screen.timed for screen in study.task.screens),
         "heading": texts.get(f"{kind}_title"),
         "message": texts.get(f"{kind}_text"),
     }

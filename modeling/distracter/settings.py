@@ -9,13 +9,13 @@ from modeling.options import Options
 
 GOODS_A = (
     "toothbrush", "crayon", "soap", "umbrella", "candle", "notebook",
-    "mug", "backpack", "battery", "speaker", "headphones", "teapot",
+    "mug", "backpack", "battery", "microphone", "headphones", "teapot",
     "thermometer", "frying-pan", "radio", "stopwatch", "game-controller", "laptop",
 )  # fmt: skip
 GOODS_B = (
-    "pen", "matches", "spoon", "scarf", "ruler", "shopping-bag",
-    "water-bottle", "flashlight", "wallet", "alarm-clock", "charger", "vase",
-    "jug", "scale", "telescope", "watch", "camera", "guitar",
+    "pen", "scissors", "spoon", "scarf", "ruler", "shopping-bag",
+    "tumbler", "flashlight", "purse", "alarm-clock", "charger", "vase",
+    "sunglasses", "scale", "telescope", "watch", "camera", "guitar",
 )  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from django.http import HttpRequest
 from choicelab.accounts.models import Membership
 from modeling.errors import InputError
 from modeling.options import parse_options
+from tasks_app.catalogue import without_picture
 from tasks_app.models import Consent, Participant, Study
 from tasks_app.paradigms.task import AnyTask, TaskSettings, find_task
 
@@ -48,6 +49,10 @@ def create_study(
     )
     if not is_test and not contact:
         raise InputError("A real study needs a contact, whom participants can ask or complain to.")
+    if not is_test:
+        task.check_real(options)
+    if not all(item.picture for item in task.items(options).values()):
+        fields["status"] = Study.Status.PAUSED
     # Every setting is stored, so that a later change of a default cannot change this study.
     stored = options.model_dump(mode="json")
     study = Study.objects.create(
@@ -56,6 +61,13 @@ def create_study(
     Consent.objects.create(study=study, wording=consent or standard_consent(task, options))
     Membership.objects.create(study=study, user=owner)
     return study
+
+
+def change_status(study: Study, status: str) -> None:
+    if status == Study.Status.OPEN and (missing := without_picture(study)):
+        raise InputError(f"The study cannot open until these have a picture: {', '.join(missing)}.")
+    study.status = status
+    study.save(update_fields=["status"])
 
 
 def standard_consent(task: AnyTask, options: TaskSettings) -> str:

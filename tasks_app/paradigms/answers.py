@@ -20,12 +20,24 @@ class Answer(BaseModel):
     lost_focus: bool = False
 
     def check(self, trial: Trial) -> None:
-        """Raise ValueError, with the reason, if this cannot be an answer to the trial."""
+        """Raise ValueError, with the reason, if this cannot be an answer to the trial.
+
+        The trial comes with its stage's options.
+        """
 
     @classmethod
     def scripted(cls, trial: Trial) -> dict[str, Any]:
         """What a bot sends where the simulated participant has no say."""
         return {}
+
+
+class TimedAnswer(Answer):
+    """An answer to a display that is timed in frames, with how the timing went."""
+
+    shown_ms: float | None = Field(None, ge=0, le=_MONTH_MS)
+    dropped_frames: int | None = Field(None, ge=0, le=10**9)
+    frame_ms: float | None = Field(None, gt=0, le=_MONTH_MS)
+    seen_twice: bool = False
 
 
 class Passed(Answer):

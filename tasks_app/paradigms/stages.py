@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from modeling.tables import Table
-from tasks_app.paradigms.answers import Answer, Demographics, Passed, Trial
+from tasks_app.paradigms.answers import Answer, Demographics, Passed, TimedAnswer, Trial
 
 
 @dataclass(frozen=True)
@@ -22,11 +22,17 @@ class Screen:
     shows: tuple[str, ...] = ()
     """The table's columns that the browser is sent. Others might give the hypothesis away."""
 
+    @property
+    def timed(self) -> bool:
+        """The player then pauses when the tab is hidden, and marks trials that it shows twice."""
+        return issubclass(self.answer, TimedAnswer)
+
     def shown(self, trial: Trial) -> Trial:
         return {name: trial[name] for name in self.shows} if self.table else trial
 
 
 PAGES = Screen("pages", "player/screens/pages.js")
+LOTTERY_PAGES = Screen("lottery-pages", "player/screens/lottery_pages.js")
 QUESTION = Screen("question", "player/screens/question.js", Passed)
 DEMOGRAPHICS = Screen("demographics", "player/screens/demographics.js", Demographics)
 
@@ -40,7 +46,7 @@ class Stage:
     trials: Sequence[Trial] = ()
     where: Mapping[str, object] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
-    """Sent to the screen with the trials."""
+    """Sent to the screen with the trials. The player itself heeds `break_every`."""
 
 
 Visit = Sequence[Stage]

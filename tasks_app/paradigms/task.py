@@ -4,12 +4,13 @@ import inspect
 import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
 from functools import cache, cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from numpy.random import Generator
 from pydantic import Field
@@ -34,11 +35,21 @@ from tasks_app.paradigms.stages import (
 Texts = Mapping[str, Any]
 
 
+Fee = Annotated[
+    Decimal,
+    Field(
+        ge=0,
+        le=1000,
+        decimal_places=2,
+        description="Paid for taking part, on top of any bonus, and split evenly over the visits.",
+    ),
+]
+
+
 class TaskSettings(Options):
     """What every study has. A paradigm's settings inherit from this and from its science's."""
 
-    fee: Decimal = Field(Decimal(10), ge=0, le=1000, decimal_places=2)
-    """Paid for taking part, on top of any bonus, and split evenly over the visits."""
+    fee: Fee = Decimal(10)
     currency: str = Field("$", pattern=r"^[^\x00-\x1f{}*]{1,4}$")
     """The symbol shown before amounts."""
     ask_demographics: bool = True
@@ -47,10 +58,20 @@ class TaskSettings(Options):
     """For lab rooms: the study link never offers to continue a visit begun in the same browser."""
 
     def cash(self, amount: float | Decimal) -> str:
-        return f"{self.currency}{money(amount)}"
+        return f"{'−' if money(amount) < 0 else ''}{self.currency}{abs(money(amount))}"
 
 
 Settings = TypeVar("Settings", bound=TaskSettings)
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that trials name, and whose picture and description a researcher may replace."""
+
+    name: str
+    description: str = ""
+    picture: str = ""
+    """A static file. Without one, the study cannot open until a picture is uploaded."""
 
 
 class Task(ABC, Generic[Settings]):
@@ -77,6 +98,14 @@ class Task(ABC, Generic[Settings]):
     @abstractmethod
     def blanks(self, settings: Settings) -> Mapping[str, object]:
         """Values for the texts' {blanks}. The consent text needs `minutes` and `visits`."""
+
+    def items(self, settings: Settings) -> Mapping[str, Item]:
+        """By the name that the tables use."""
+        return {}
+
+    def check_real(self, settings: Settings) -> None:
+        """Raise InputError if these settings will do only for a test study."""
+        return
 
     def schedule(self, settings: Settings) -> tuple[timedelta, timedelta]:
         """How long after one visit the next opens, and how long it then stays open."""
@@ -111,7 +140,7 @@ class Task(ABC, Generic[Settings]):
         return filled
 
     def closing(self, settings: Settings) -> list[Stage]:
-        """The usual end of the last visit."""
+        """The usual end of the last visit, after its payment."""
         debrief = pages(self.texts(settings)["debrief"])
         return [demographics(), debrief] if settings.ask_demographics else [debrief]
 
@@ -149,3 +178,8 @@ def _fill(value: Any, blanks: _Blanks) -> Any:
     if isinstance(value, list):
         return [_fill(each, blanks) for each in value]
     return value.format_map(blanks) if isinstance(value, str) else value
+
+
+def fill(text: Any, **blanks: object) -> Any:
+    """A text, or pages of them, with blanks filled that depend on the person."""
+    return _fill(text, _Blanks(blanks))

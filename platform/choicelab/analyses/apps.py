@@ -6,8 +6,9 @@ class AnalysesConfig(AppConfig):
 
     def ready(self) -> None:
         import choicelab.celery  # noqa: F401  Whatever process queues a job needs the broker's address.
-        from choicelab.analyses import handlers
+        from choicelab.analyses import handlers, optional
         from tasks_app import jobs
 
         jobs.register(jobs.FIT, handlers.fit_participant, jobs.ANALYSES)
         jobs.register(jobs.REPORT, handlers.write_report, jobs.ANALYSES)
+        jobs.register(optional.OPTIONAL, handlers.write_report, jobs.SLOW)

@@ -1,10 +1,13 @@
-"""The worker's two analysis jobs: one person's fit, then the study's report."""
+"""The worker's analysis jobs: one person's fit, and a study's reports."""
+
+from functools import partial
 
 from django.utils import timezone
 
 from choicelab.analyses.models import Report
 from choicelab.analyses.results import withdrawals
 from modeling.analysis import analyse, included
+from modeling.optional import analyse_optional
 from modeling.report import make_report
 from modeling.results import plain
 from tasks_app import jobs, tidy
@@ -28,24 +31,31 @@ def fit_participant(job: Job) -> jobs.Commit:
 
 
 def write_report(job: Job) -> jobs.Commit:
-    study, as_of = job.study, timezone.now()
+    """The main analysis, or the optional one that the job names."""
+    study, name, as_of = job.study, job.argument, timezone.now()
     withdrawn = withdrawals(study)
     study.reports.exclude(withdrawals=withdrawn).delete()
-    fitted = {
-        person.name: person.fits for person in study.participants.only("number", "fits", "study")
-    }
-    tables = tidy.frames(study)
-    if not included(tables):
+    science, tables = study.task.science, tidy.frames(study)
+    if name:
+        progress = partial(jobs.report_progress, job)
+        result = analyse_optional(science, name, study.options, tables, progress=progress)
+    elif included(tables):
+        people = study.participants.only("number", "fits", "study")
+        result = analyse(
+            science, study.options, tables, fitted={each.name: each.fits for each in people}
+        )
+    else:
         return lambda: None
-    result = analyse(study.task.science, study.options, tables, fitted=fitted)
-    html = make_report(result).html
+    report = Report(
+        study=study, name=name, as_of=as_of, withdrawals=withdrawn, summary=result.summary()
+    )
+    report.html = make_report(result).html
+    if result.analysis.joint_fits is not None:
+        report.joint_fits = plain(science.fits.conform(result.analysis.joint_fits))
 
     def commit() -> None:
         if withdrawals(study) == withdrawn:
-            summary = result.summary()
-            Report.objects.create(
-                study=study, as_of=as_of, withdrawals=withdrawn, summary=summary, html=html
-            )
-            study.reports.filter(as_of__lt=as_of).delete()
+            report.save()
+            study.reports.filter(name=name, as_of__lt=as_of).delete()
 
     return commit

@@ -13,13 +13,19 @@ def withdrawals(study: Study) -> int:
     return study.participants.filter(status=Participant.Status.WITHDRAWN).count()
 
 
-def reports_of(study: Study) -> QuerySet[Report]:
+def reports_of(study: Study, name: str = "") -> QuerySet[Report]:
     """Newest first, and none that was made before somebody withdrew."""
-    return study.reports.filter(withdrawals=withdrawals(study)).order_by("-as_of").defer("html")
+    return (
+        study.reports.filter(name=name, withdrawals=withdrawals(study))
+        .order_by("-as_of")
+        .defer("html")
+    )
 
 
 def fit_rows(study: Study) -> Iterator[dict[str, Any]]:
     names = study.task.science.fits.names
+    for joint_fits in reports_of(study).values_list("joint_fits", flat=True)[:1]:
+        yield from (dict.fromkeys(names) | row for row in joint_fits)
     finished = study.participants.filter(status=Participant.Status.FINISHED)
     for person in finished.only("number", "fits", "study").order_by("number"):
         for row in person.fits:

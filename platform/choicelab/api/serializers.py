@@ -5,8 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from choicelab.studies import MAX_CONSENT, create_study, public_link
-from modeling.errors import InputError
-from tasks_app.models import LedgerLine, Participant, Study
+from tasks_app.models import Job, LedgerLine, Participant, Study
 from tasks_app.paradigms.task import task_names
 
 
@@ -42,10 +41,7 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         return public_link(self.context["request"], study.link)
 
     def create(self, validated_data: dict[str, Any]) -> Study:
-        try:
-            return create_study(self.context["request"].user, **validated_data)
-        except InputError as mistake:
-            raise serializers.ValidationError({"detail": str(mistake)}) from None
+        return create_study(self.context["request"].user, **validated_data)
 
 
 class StatusSerializer(serializers.Serializer[Study]):
@@ -94,3 +90,12 @@ class CursorSerializer(serializers.Serializer[Any]):
 class RowsSerializer(serializers.Serializer[Any]):
     next = serializers.URLField(allow_null=True)
     results = serializers.ListField(child=serializers.DictField())
+
+
+class OptionalAnalysisSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    state = serializers.ChoiceField(["not run", *Job.State.values])
+    progress = serializers.FloatField(help_text="From 0 to 1.")
+    error = serializers.CharField(allow_blank=True)
+    summary = serializers.DictField(allow_null=True, help_text="The latest result.")

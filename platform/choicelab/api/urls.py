@@ -20,4 +20,7 @@ urlpatterns = [
     path("studies/<slug:study>/fits.csv", views.TableCsv.as_view()),
     path("studies/<slug:study>/summary/", views.Summary.as_view()),
     path("studies/<slug:study>/report.html", views.ReportPage.as_view()),
+    path("studies/<slug:study>/analyses/", views.OptionalAnalyses.as_view()),
+    path("studies/<slug:study>/analyses/<slug:name>/", views.StartAnalysis.as_view()),
+    path("studies/<slug:study>/analyses/<slug:name>/report.html", views.ReportPage.as_view()),
 ]

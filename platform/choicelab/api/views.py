@@ -17,10 +17,11 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
 from choicelab.analyses.models import Report
+from choicelab.analyses.optional import request_analysis, standings
 from choicelab.analyses.results import fit_rows, reports_of
 from choicelab.api import serializers
 from choicelab.downloads import csv_download, find_table, report_page
-from choicelab.studies import studies_of, with_counts
+from choicelab.studies import change_status, studies_of, with_counts
 from tasks_app import tidy
 from tasks_app.models import Participant, Study
 
@@ -48,7 +49,7 @@ class StudyView(APIView):
 
     @property
     def report(self) -> Report:
-        if report := reports_of(self.study).first():
+        if report := reports_of(self.study, self.kwargs.get("name", "")).first():
             return report
         raise NotFound("There are no results yet. They appear shortly after somebody finishes.")
 
@@ -75,8 +76,7 @@ class OneStudy(StudyView):
         """Open, pause or close the study. Nothing else about it can change."""
         found, change = self.study, serializers.StatusSerializer(data=request.data)
         change.is_valid(raise_exception=True)
-        found.status = change.validated_data["status"]
-        found.save(update_fields=["status"])
+        change_status(found, change.validated_data["status"])
         return self.get(request, study)
 
 
@@ -115,7 +115,7 @@ class Rows(StudyView):
 class Fits(StudyView):
     @extend_schema(responses=serializers.RowsSerializer)
     def get(self, request: Request, study: str) -> Response:
-        """The fits of everyone who has finished."""
+        """The fits of everyone who has finished, after any made to all of them at once."""
         return Response({"next": None, "results": list(fit_rows(self.study))})
 
 
@@ -139,6 +139,23 @@ class ReportPage(StudyView):
     content_negotiation_class = AcceptAnything
 
     @extend_schema(responses={(200, "text/html"): OpenApiTypes.STR})
-    def get(self, request: Request, study: str) -> HttpResponse:
+    def get(self, request: Request, study: str, name: str = "") -> HttpResponse:
         """The latest report, as one self-contained page."""
         return report_page(self.report)
+
+
+class OptionalAnalyses(StudyView):
+    @extend_schema(responses=serializers.OptionalAnalysisSerializer(many=True))
+    def get(self, request: Request, study: str) -> Response:
+        """The slow analyses that run on request, with their progress and latest result."""
+        return Response(
+            serializers.OptionalAnalysisSerializer(standings(self.study), many=True).data
+        )
+
+
+class StartAnalysis(StudyView):
+    @extend_schema(request=None, responses={202: None})
+    def post(self, request: Request, study: str, name: str) -> Response:
+        """Start a slow analysis on the data so far."""
+        request_analysis(self.study, name)
+        return Response(status=202)

@@ -29,12 +29,41 @@ class StudyForm(forms.Form):
     )
 
 
+class ItemForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    description = forms.CharField(
+        widget=forms.Textarea({"rows": 4}),
+        max_length=2000,
+        required=False,
+        help_text="Shown on the detail card in online studies.",
+    )
+    picture = forms.FileField(
+        widget=forms.FileInput({"accept": "image/*"}),
+        required=False,
+        help_text="Shown in every trial.",
+    )
+    photo = forms.FileField(
+        label="Add a photograph",
+        widget=forms.FileInput({"accept": "image/*"}),
+        required=False,
+        help_text="Shown on the detail card.",
+    )
+    remove_photos = forms.BooleanField(label="Remove the photographs", required=False)
+
+
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
 
 
+def as_typed(options: Options) -> dict[str, Any]:
+    """The values as a person would type them, a list being names between commas."""
+    return {
+        name: ", ".join(value) if isinstance(value, tuple) else value for name, value in options
+    }
+
+
 def settings_form(kind: type[Options], data: Any, initial: Options) -> forms.Form:
-    form = forms.Form(data, initial=initial.model_dump(), prefix="setting")
+    form = forms.Form(data, initial=as_typed(initial), prefix="setting")
     for name, schema in kind.model_json_schema()["properties"].items():
         form.fields[name] = _field(
             schema,
@@ -51,8 +80,11 @@ def _field(schema: dict[str, Any], **common: Any) -> forms.Field:
         return forms.ChoiceField(choices=[(each, each) for each in shape["enum"]], **common)
     if shape["type"] == "boolean":
         return forms.BooleanField(required=False, **common)
-    if shape["type"] == "string":
-        return forms.CharField(required=False, **common)
+    if shape["type"] in ("string", "array"):
+        long = shape["type"] == "array" or shape.get("maxLength", 0) > 200
+        return forms.CharField(
+            required=False, widget=forms.Textarea({"rows": 4}) if long else None, **common
+        )
     number = (
         forms.IntegerField
         if shape["type"] == "integer"

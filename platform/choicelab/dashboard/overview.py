@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import Count, Max, Q, Sum
 from django.utils import timezone
 
+from choicelab.analyses.optional import standings
 from choicelab.analyses.results import reports_of
 from tasks_app import jobs
 from tasks_app.models import Job, LedgerLine, Participant, Study
@@ -37,6 +38,7 @@ def overview(study: Study) -> dict[str, Any]:
         "funnel": funnel,
         "earned": study.options.cash(owed["total"]),
         "report": reports_of(study).first(),
+        "optional": standings(study),
         "working": jobs.unfinished().filter(study=study).exists(),
         "failed": study.jobs.filter(state=Job.State.FAILED)
         .select_related("participant")

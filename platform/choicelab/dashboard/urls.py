@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 
-from choicelab.dashboard import account, views
+from choicelab.dashboard import account, explore, items, views
 
 urlpatterns = [
     path("", views.studies, name="studies"),
@@ -13,6 +13,9 @@ urlpatterns = [
     path("studies/<slug:slug>/report/", views.report, name="report"),
     path("studies/<slug:slug>/report.html", views.report_file, name="report-file"),
     path("studies/<slug:slug>/<slug:table>.csv", views.download, name="download"),
+    path("studies/<slug:slug>/analyses/", views.start_analysis, name="start-analysis"),
+    path("studies/<slug:slug>/items/", items.items, name="items"),
+    path("explore/<slug:name>/", explore.explore, name="explore"),
     path("account/", account.account, name="account"),
     path("account/tokens/<int:token>/revoke/", account.revoke_token, name="revoke-token"),
     path("signin/<int:account>/<slug:token>/", account.sign_in, name="signin"),

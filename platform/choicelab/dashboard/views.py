@@ -9,12 +9,14 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from choicelab.analyses.optional import request_analysis
 from choicelab.analyses.results import reports_of
-from choicelab.dashboard.forms import StudyForm, settings_form
+from choicelab.dashboard.forms import StudyForm, as_typed, settings_form
 from choicelab.dashboard.overview import overview
 from choicelab.downloads import csv_download, report_page
-from choicelab.studies import create_study, public_link, studies_of, with_counts
+from choicelab.studies import change_status, create_study, public_link, studies_of, with_counts
 from modeling.errors import InputError
+from modeling.explorer import explorer_names, find_explorer
 from modeling.report import format_cell
 from tasks_app import jobs
 from tasks_app.models import Study
@@ -31,6 +33,7 @@ def own_study(request: HttpRequest, slug: str) -> Study:
 def studies(request: HttpRequest) -> HttpResponse:
     context = {
         "studies": with_counts(studies_of(request.user)).order_by("-pk"),
+        "explorers": [find_explorer(name) for name in explorer_names()],
         "paradigms": [find_task(name).science for name in task_names()],
     }
     return render(request, "dashboard/studies.html", context)
@@ -51,7 +54,7 @@ def new_study(request: HttpRequest, paradigm: str) -> HttpResponse:
             study = create_study(
                 request.user, paradigm=paradigm, settings=settings.cleaned_data, **form.cleaned_data
             )
-            return redirect("study", study.slug)
+            return redirect("study" if study.status == Study.Status.OPEN else "items", study.slug)
         except InputError as mistake:
             form.add_error(None, str(mistake))
     context = {"science": task.science, "short": short, "form": form, "settings": settings}
@@ -67,6 +70,8 @@ def study(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "study": study,
         "link": public_link(request, study.link),
+        "settings": as_typed(study.options),
+        "has_items": bool(study.task.items(study.options)),
         "tables": study.task.tables(study.options),
         "people": Paginator(people, _PEOPLE_PER_PAGE).get_page(request.GET.get("page")),
         **overview(study),
@@ -80,8 +85,10 @@ def study(request: HttpRequest, slug: str) -> HttpResponse:
 def set_status(request: HttpRequest, slug: str) -> HttpResponse:
     study = own_study(request, slug)
     if request.POST.get("status") in Study.Status.values:
-        study.status = request.POST["status"]
-        study.save(update_fields=["status"])
+        try:
+            change_status(study, request.POST["status"])
+        except InputError as mistake:
+            messages.error(request, str(mistake))
     return redirect("study", slug)
 
 
@@ -91,6 +98,17 @@ def set_status(request: HttpRequest, slug: str) -> HttpResponse:
 def retry(request: HttpRequest, slug: str) -> HttpResponse:
     jobs.retry_failed(own_study(request, slug))
     messages.success(request, "The failed jobs are queued again.")
+    return redirect("study", slug)
+
+
+@login_required
+@require_POST
+def start_analysis(request: HttpRequest, slug: str) -> HttpResponse:
+    study = own_study(request, slug)
+    try:
+        request_analysis(study, request.POST.get("name", ""))
+    except InputError as mistake:
+        messages.error(request, str(mistake))
     return redirect("study", slug)
 
 
@@ -117,13 +135,15 @@ def participant(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def report(request: HttpRequest, slug: str) -> HttpResponse:
     study = own_study(request, slug)
     return render(
-        request, "dashboard/report.html", {"study": study, "report": reports_of(study).first()}
+        request,
+        "dashboard/report.html",
+        {"study": study, "report": reports_of(study, request.GET.get("of", "")).first()},
     )
 
 
 @login_required
 def report_file(request: HttpRequest, slug: str) -> HttpResponse:
-    if latest := reports_of(own_study(request, slug)).first():
+    if latest := reports_of(own_study(request, slug), request.GET.get("of", "")).first():
         return report_page(latest)
     raise Http404
 

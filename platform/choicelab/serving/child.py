@@ -32,11 +32,12 @@ def run_worker(queue: str) -> None:
     django.setup()
     from choicelab.celery import app
     from choicelab.serving.warming import warm_up
-    from tasks_app.jobs import WAITING
+    from tasks_app import jobs
 
-    if queue != WAITING:
-        os.nice(5)  # Analyses give way to uploads and to people who are waiting.
-    warm_up(fits=queue != WAITING)
+    # Each queue gives way to uploads, and to the queues before it.
+    os.nice(5 * jobs.QUEUES.index(queue))
+    if queue != jobs.SLOW:
+        warm_up(fits=queue == jobs.ANALYSES)
     # Celery's warning about root concerns pickled messages; ours are job numbers in JSON.
     warnings.simplefilter("ignore", SecurityWarning)
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

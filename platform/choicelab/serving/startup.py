@@ -72,7 +72,7 @@ def _run(address: str, port: int, *, demo: bool) -> None:
         ]
     connections.close_all()
 
-    analysts = min(4, max(1, (os.cpu_count() or 1) - 1))
+    queues = [jobs.WAITING, jobs.SLOW, *[jobs.ANALYSES] * min(4, max(1, (os.cpu_count() or 1) - 1))]
     supervise(
         [
             ("web", address, str(port)),
@@ -97,7 +97,7 @@ def _reset_broker() -> None:
         path.unlink()
     with app.connection_for_write() as connection:
         # Here and once, because processes that create its tables at the same time collide.
-        for queue in (jobs.WAITING, jobs.ANALYSES):
+        for queue in jobs.QUEUES:
             app.amqp.queues[queue](connection.default_channel).declare()
     jobs.resume_after_restart()
 

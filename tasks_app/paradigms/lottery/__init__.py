@@ -13,7 +13,15 @@ from modeling.lottery.tables import CHOICES, ENVIRONMENTS, VALUATIONS, payoff_co
 from tasks_app.paradigms.answers import Answer, Trial, check_amount
 from tasks_app.paradigms.lottery.draws import draw_bid, draw_choice
 from tasks_app.paradigms.pay import Line, Lots
-from tasks_app.paradigms.stages import Screen, Visit, pages, payment, questions, trials
+from tasks_app.paradigms.stages import (
+    LOTTERY_PAGES,
+    Screen,
+    Visit,
+    pages,
+    payment,
+    questions,
+    trials,
+)
 from tasks_app.paradigms.task import Task, TaskSettings
 
 
@@ -43,7 +51,6 @@ class Choice(Answer):
             raise ValueError(f"choice is {self.choice}, which is not a lottery on screen")
 
 
-EXPLAIN = Screen("explain", "lottery/explain.js")
 BID = Screen("bid", "lottery/bid.js", Bid, VALUATIONS, ("high", "low", "slider_start"))
 CHOOSE = {
     options: Screen(
@@ -56,25 +63,28 @@ CHOOSE = {
 class LotteryTask(Task[LotteryTaskSettings]):
     science = science
     settings = LotteryTaskSettings
-    screens = (EXPLAIN, BID, *CHOOSE.values())
+    screens = (LOTTERY_PAGES, BID, *CHOOSE.values())
     short = {"repeat_instructions": False}
 
     def visits(self, settings: LotteryTaskSettings, condition: str, rng: Generator) -> list[Visit]:
         texts = self.texts(settings)
-        bidding = [pages(texts["bidding"], EXPLAIN), questions(texts["bidding_questions"])]
-        visits = [[*bidding, trials(BID), payment(EXPLAIN, held=settings.hold_draws)]]
+        bidding = [pages(texts["bidding"], LOTTERY_PAGES), questions(texts["bidding_questions"])]
+        visits = [[*bidding, trials(BID), payment(LOTTERY_PAGES, held=settings.hold_draws)]]
 
         order = sorted(ENVIRONMENTS, key=lambda name: not condition.startswith(name))
         for environment in order:
             last = environment == order[-1]
-            stages = [pages(texts["choosing"], EXPLAIN), questions(texts["choosing_questions"])]
+            stages = [
+                pages(texts["choosing"], LOTTERY_PAGES),
+                questions(texts["choosing_questions"]),
+            ]
             if last and not settings.repeat_instructions:
                 stages = []
             for options in rng.permutation(list(CHOICES)) if settings.six_options else [2]:
                 if settings.six_options:
                     stages.append(pages([texts["blocks"][str(options)]]))
                 stages.append(trials(CHOOSE[options], {"environment": environment}))
-            visits.append([*stages, payment(EXPLAIN, held=settings.hold_draws and not last)])
+            visits.append([*stages, payment(LOTTERY_PAGES, held=settings.hold_draws and not last)])
         visits[-1] += self.closing(settings)
         return list(visits)
 

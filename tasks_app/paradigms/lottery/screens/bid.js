@@ -5,7 +5,7 @@ import { nextFrame } from "/static/player/clock.js";
 import { button, el, show } from "/static/player/dom.js";
 import { ENTER, pressed, timing } from "/static/player/input.js";
 import { cash, config, parseAmount, say } from "/static/player/texts.js";
-import { disc } from "./disc.js";
+import { disc } from "/static/player/disc.js";
 
 /** @type {Screen} */
 export default async function bid({ trial, root, signal }) {

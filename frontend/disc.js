@@ -1,7 +1,7 @@
 /** A lottery as a disc in two equal halves, one per amount. */
 
-import { el } from "/static/player/dom.js";
-import { cash, say } from "/static/player/texts.js";
+import { el } from "./dom.js";
+import { cash, say } from "./texts.js";
 
 /** @param {Record<string, any>} lottery Its `high` and `low`, and which side `won` if it was played. */
 export function disc({ high, low, won }) {

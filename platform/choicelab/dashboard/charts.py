@@ -1,0 +1,49 @@
+"""Coordinates for drawing a chart as SVG in a template: quick enough to follow a slider."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from modeling.arrays import Floats
+from modeling.explorer import Chart
+
+FRAME = {"left": 58, "right": 448, "top": 10, "bottom": 250}
+
+
+def lay_out(chart: Chart) -> dict[str, Any]:
+    across, x_ticks = _axis(chart.x, FRAME["left"], FRAME["right"])
+    up, y_ticks = _axis(np.concatenate(list(chart.curves.values())), FRAME["bottom"], FRAME["top"])
+    lines = {
+        label: " ".join(
+            f"{x:.1f},{y:.1f}"
+            for x, y in zip(across(chart.x), up(values), strict=True)
+            if math.isfinite(y)
+        )
+        for label, values in chart.curves.items()
+    }
+    return {"chart": chart, "x_ticks": x_ticks, "y_ticks": y_ticks, "lines": lines.items(), **FRAME}
+
+
+def _axis(
+    values: Floats, start: int, end: int
+) -> tuple[Callable[[Floats], Floats], list[tuple[str, str]]]:
+    """A scale from round number to round number, and each tick's place and label."""
+    finite = values[np.isfinite(values)]
+    lowest, highest = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
+    # A flat curve gets some room, so that rounding error does not look like a slope.
+    margin = max(0.0, (max(abs(highest), 1e-9) / 100 - (highest - lowest)) / 2)
+    lowest, highest = lowest - margin, highest + margin
+    rough = (highest - lowest) / 6
+    unit = 10.0 ** math.floor(math.log10(rough))
+    step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= rough)
+    ticks = step * np.arange(math.floor(lowest / step), math.ceil(highest / step) + 1, dtype=float)
+
+    def scale(numbers: Floats) -> Floats:
+        places: Floats = start + (numbers - ticks[0]) / (ticks[-1] - ticks[0]) * (end - start)
+        return places
+
+    return scale, [
+        (f"{place:.1f}", f"{tick:.6g}") for place, tick in zip(scale(ticks), ticks, strict=True)
+    ]

@@ -1,0 +1,70 @@
+"""A study's items: the task's own names and pictures, overlaid with the researcher's."""
+
+from typing import Any
+
+from django.db import transaction
+from django.templatetags.static import static
+from django.urls import reverse
+
+from modeling.errors import InputError
+from tasks_app.models import Study
+
+MAX_PHOTOS = 4
+
+
+def catalogue(study: Study) -> dict[str, dict[str, Any]]:
+    items: dict[str, dict[str, Any]] = {
+        key: {**vars(item), "picture": item.picture and static(item.picture), "photos": []}
+        for key, item in study.task.items(study.options).items()
+    }
+    if items:
+        for text in study.item_texts.all():
+            items[text.item] |= {"name": text.name, "description": text.description}
+        for number, key, is_photo in study.pictures.order_by("pk").values_list(
+            "pk", "item", "is_photo"
+        ):
+            address = reverse("picture", args=[study.slug, number])
+            if is_photo:
+                items[key]["photos"].append(address)
+            else:
+                items[key]["picture"] = address
+    return items
+
+
+def without_picture(study: Study) -> list[str]:
+    return [key for key, item in catalogue(study).items() if not item["picture"]]
+
+
+def is_frozen(study: Study) -> bool:
+    return not study.is_test and study.participants.exists()
+
+
+@transaction.atomic
+def change_item(
+    study: Study,
+    item: str,
+    *,
+    name: str,
+    description: str,
+    picture: bytes | None,
+    photo: bytes | None,
+    remove_photos: bool,
+) -> None:
+    # Enrolment takes the same lock, so nobody joins between this check and the change.
+    if is_frozen(Study.objects.select_for_update(no_key=True).get(pk=study.pk)):
+        raise InputError("People have taken part, so the goods can no longer change.")
+    study.item_texts.update_or_create(
+        item=item, defaults={"name": name, "description": description}
+    )
+    own = study.pictures.filter(item=item)
+    if remove_photos:
+        own.filter(is_photo=True).delete()
+    if picture:
+        own.filter(is_photo=False).delete()
+        study.pictures.create(item=item, is_photo=False, webp=picture)
+    if photo:
+        if own.filter(is_photo=True).count() >= MAX_PHOTOS:
+            raise InputError(
+                f"A good can have {MAX_PHOTOS} photographs; remove the present ones first."
+            )
+        study.pictures.create(item=item, is_photo=True, webp=photo)

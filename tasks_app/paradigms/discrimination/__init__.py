@@ -1,0 +1,98 @@
+"""Choosing the colour whose numbers have the larger average: the task half."""
+
+import math
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from numpy.random import Generator
+
+from modeling.numbers.discrimination import science
+from modeling.numbers.discrimination.settings import DiscriminationSettings
+from modeling.numbers.discrimination.tables import COMPARISONS
+from modeling.numbers.discrimination.trials import NUMBERS_SHOWN
+from modeling.numbers.settings import ends
+from tasks_app.paradigms.answers import TimedAnswer, Trial
+from tasks_app.paradigms.pay import Line, Lots, money
+from tasks_app.paradigms.stages import Screen, Visit, pages, payment, trials
+from tasks_app.paradigms.task import Fee, Task, TaskSettings, fill
+
+PER_POINT = Decimal("1.6")
+
+
+class DiscriminationTaskSettings(TaskSettings, DiscriminationSettings):
+    fee: Fee = Decimal("1.50")
+
+
+class Colour(TimedAnswer):
+    choice: Literal["red", "blue"]
+
+
+_SHOWN = ("phase", "prior_min", "prior_max", "red_mean", "blue_mean", "numbers", "first_colour")
+WATCH = Screen("watch", "discrimination/compare.js", TimedAnswer, COMPARISONS, _SHOWN)
+COMPARE = Screen("compare", "discrimination/compare.js", Colour, COMPARISONS, _SHOWN)
+
+
+class DiscriminationTask(Task[DiscriminationTaskSettings]):
+    science = science
+    settings = DiscriminationTaskSettings
+    screens = (WATCH, COMPARE)
+
+    def visits(
+        self, settings: DiscriminationTaskSettings, condition: str, rng: Generator
+    ) -> list[Visit]:
+        texts, stages = self.texts(settings), []
+        low, high = ends(settings, condition)
+        opening = texts["instructions"]
+        for phase in ("watch", "practice", "main"):
+            if count := getattr(settings, f"{phase}_trials"):
+                announcement = fill(
+                    [*opening, texts[phase]],
+                    low=low,
+                    high=high,
+                    middle=f"{(low + high) / 2:g}",
+                    count=count,
+                )
+                screen, opening = WATCH if phase == "watch" else COMPARE, []
+                stages += [
+                    pages(announcement),
+                    trials(screen, {"phase": phase}, number_ms=settings.number_ms),
+                ]
+        return [[*stages, payment(), *self.closing(settings)]]
+
+    def pay(
+        self, settings: DiscriminationTaskSettings, answered: Sequence[Trial], lots: Lots
+    ) -> list[Line]:
+        """1.6 for each point by which the chosen colours' average beats the middle of the range."""
+        scored = [
+            Decimal(str(trial[f"{trial['choice']}_mean"]))
+            for trial in answered
+            if trial["phase"] == "main"
+        ]
+        score, middle = (
+            sum(scored, Decimal(0)),
+            Decimal(answered[0]["prior_min"] + answered[0]["prior_max"]) / 2,
+        )
+        bonus = money(max(Decimal(0), PER_POINT * (score / len(scored) - middle)))
+        page = fill(
+            self.texts(settings)["result"],
+            score=f"{score:,.1f}",
+            count=len(scored),
+            average=f"{score / len(scored):.2f}",
+            middle=f"{float(middle):g}",
+            bonus=settings.cash(bonus),
+        )
+        return [Line("bonus", bonus, page)]
+
+    def blanks(self, settings: DiscriminationTaskSettings) -> Mapping[str, object]:
+        rounds = settings.watch_trials + settings.practice_trials + settings.main_trials
+        return {
+            "per_point": settings.cash(PER_POINT),
+            "minutes": math.ceil(
+                (30 + rounds * (1.5 + NUMBERS_SHOWN * settings.number_ms / 1000)) / 60
+            ),
+            "visits": "one visit",
+        }
+
+
+task = DiscriminationTask()

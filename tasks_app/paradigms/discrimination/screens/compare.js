@@ -1,0 +1,59 @@
+/** Ten numerals in alternating colours, a choice of colour and, in practice, both averages. */
+
+/** @import { Screen } from "/static/player/types.js" */
+import { arena, fixation } from "/static/player/arena.js";
+import { choices } from "/static/player/choosing.js";
+import { Timeline } from "/static/player/clock.js";
+import { actions, button, el, show } from "/static/player/dom.js";
+import { ENTER, pressed, timing } from "/static/player/input.js";
+import { say } from "/static/player/texts.js";
+
+const COLOURS = ["red", "blue"];
+const FIXATION_MS = 500;
+
+/** @type {Screen} */
+export default async function compare({ trial, stage: { options }, root, signal, save }) {
+  const first = COLOURS.indexOf(trial.first_colour);
+  const numerals = String(trial.numbers)
+    .split(" ")
+    .map((number, place) =>
+      el("div", { class: `numeral ${COLOURS[(first + place) % 2]}` }, number),
+    );
+  const { buttons, keys, grid } = choices(
+    COLOURS.map((colour) => el("b", { class: `swatch ${colour}` }, say(colour))),
+  );
+  const cross = fixation();
+  const question = el("div", {}, el("h1", {}, say("compare_title")), grid);
+  const only = arena(root, cross, ...numerals, question);
+
+  const timeline = await new Timeline(signal).start();
+  only(cross);
+  const shown = { ...(await timeline.hold(FIXATION_MS)), shown_ms: 0, dropped_frames: 0 };
+  for (const numeral of numerals) {
+    only(numeral);
+    const { shown_ms, dropped_frames } = await timeline.hold(options.number_ms);
+    shown.shown_ms = Math.round((shown.shown_ms + shown_ms) * 100) / 100;
+    shown.dropped_frames += dropped_frames;
+  }
+
+  only(trial.phase === "watch" ? undefined : question);
+  const press = trial.phase === "watch" ? undefined : await pressed(buttons, keys, signal);
+  await save({
+    ...shown,
+    ...(press && { choice: COLOURS[press.index], ...timing(press, timeline.now) }),
+  });
+
+  if (trial.phase !== "main" && !signal.aborted) {
+    const next = button(say("next"));
+    const averages = COLOURS.map((colour) =>
+      el(
+        "p",
+        { class: `average ${colour}` },
+        say("average", { colour: say(colour), average: trial[`${colour}_mean`] }),
+      ),
+    );
+    const chosen = press && el("p", {}, say("you_chose", { colour: say(COLOURS[press.index]) }));
+    show(root, "centred", say("averages_title"), ...averages, chosen, actions(next));
+    await pressed([next], [ENTER], signal);
+  }
+}

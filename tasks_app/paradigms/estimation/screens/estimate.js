@@ -1,0 +1,45 @@
+/** A cross, a brief cloud, an estimate on a slider and, in the feedback phase, the true count. */
+
+/** @import { Screen } from "/static/player/types.js" */
+import { arena, fixation } from "/static/player/arena.js";
+import { Timeline } from "/static/player/clock.js";
+import { actions, button, el, show } from "/static/player/dom.js";
+import { ENTER, pressed, timing } from "/static/player/input.js";
+import { scale } from "/static/player/scale.js";
+import { say } from "/static/player/texts.js";
+import { cloud } from "./cloud.js";
+
+/** @type {Screen} */
+export default async function estimate({ trial, stage: { options }, root, signal, save }) {
+  const title = say("estimate_title");
+  const slider = scale({ label: title, min: trial.prior_min, max: trial.prior_max, step: 1 });
+  slider.line.style.setProperty(
+    "--share",
+    `${(trial.prior_max - trial.prior_min) / options.widest}`,
+  );
+  const cross = fixation();
+  const dots = el("div", {}, cloud(trial));
+  const question = el("div", {}, el("h1", {}, title), slider.line, ...slider.controls);
+  const only = arena(root, cross, dots, question);
+
+  const timeline = await new Timeline(signal).start();
+  only(cross);
+  await timeline.hold(options.fixation_ms);
+  only(dots);
+  const shown = await timeline.hold(options.cloud_ms);
+  only(question);
+  const { value, press } = await slider.answer(signal);
+  await save({ estimate: value, ...shown, ...timing(press, timeline.now) });
+
+  if (trial.phase === "feedback" && !signal.aborted) {
+    const next = button(say("next"));
+    show(
+      root,
+      "centred",
+      say("truth_title", trial),
+      el("p", {}, say("truth_text", { estimate: value })),
+      actions(next),
+    );
+    await pressed([next], [ENTER], signal);
+  }
+}
