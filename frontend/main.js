@@ -20,7 +20,8 @@ uplink.addEventListener("change", () => {
   const hasTheRun = !["connecting", "superseded"].includes(uplink.reply.state);
   if (hasTheRun && !hadTheRun) tabs.postMessage("claimed");
   hadTheRun = hasTheRun;
-  byId("connection").textContent = uplink.failures > 1 && outbox.durable ? say("offline") : "";
+  byId("connection").textContent =
+    uplink.failures > 1 && outbox.durable && byId("stage").dataset.screen ? say("offline") : "";
 });
 
 byId("leave").onclick = () => {

@@ -28,7 +28,7 @@ export class Outbox {
       this.#database = await result(opening);
       /** @type {Entry[]} */
       const saved = await result(
-        this.#database.transaction(STORE).objectStore(STORE).getAll(this.#all()),
+        this.#database.transaction(STORE).objectStore(STORE).getAll(this.#from(-Infinity)),
       );
       for (const entry of saved) this.#entries.set(`${entry.stage}/${entry.trial}`, entry);
     });
@@ -59,14 +59,15 @@ export class Outbox {
     return this.#write((store) => store.delete([this.#run, stage, trial]));
   }
 
+  /** Forgets the answers. Entries under a negative stage are not answers, and stay. */
   clear() {
-    this.#entries.clear();
-    return this.#write((store) => store.delete(this.#all()));
+    for (const [key, { stage }] of this.#entries) if (stage >= 0) this.#entries.delete(key);
+    return this.#write((store) => store.delete(this.#from(0)));
   }
 
-  /** Arrays sort after numbers, so this spans every stage of the run. */
-  #all() {
-    return IDBKeyRange.bound([this.#run], [this.#run, []]);
+  /** @param {number} stage */
+  #from(stage) {
+    return IDBKeyRange.bound([this.#run, stage], [this.#run, Infinity]);
   }
 
   /** @param {(store: IDBObjectStore) => void} change */

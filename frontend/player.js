@@ -9,6 +9,8 @@ import { showBusy, showNotice, showPause } from "./notices.js";
 import { say } from "./texts.js";
 
 const BUSY_AFTER_MS = 400;
+/** A wish to leave is kept in the outbox under this stage, so that it outlives the tab. */
+const LEAVING = -1;
 
 export class Player {
   #root = byId("stage");
@@ -16,8 +18,6 @@ export class Player {
   #uplink;
   #outbox;
   #interrupt = () => {};
-  /** @type {Record<string, unknown> | undefined} */
-  #leaving;
   /** @type {{ stage: Stage, screen: Screen } | undefined} */
   #prepared;
   /** @type {Set<string>} The trials that the person may have seen already. */
@@ -39,11 +39,12 @@ export class Player {
     for (;;) {
       const { reply, stage, nextTrial } = this.#uplink;
       document.body.dataset.state = reply.state;
-      if (this.#leaving) {
+      const leaving = this.#outbox.get(LEAVING, 0);
+      if (leaving) {
         // Someone who stops keeps their answers, so those go first.
-        if (this.#leaving.leave === "stop") await this.#settle("saving");
-        await this.#settle("saving", this.#leaving);
-        this.#leaving = undefined;
+        if (leaving.answer.leave === "stop") await this.#settle("leaving");
+        await this.#settle("leaving", leaving.answer);
+        if (this.#outbox.get(LEAVING, 0) === leaving) await this.#outbox.remove(leaving);
       } else if (reply.state === "stage" && stage && nextTrial !== undefined) {
         await this.#playTrial(stage.position, stage.content, nextTrial);
       } else if (reply.state === "stage" || this.#uplink.unsent.length) {
@@ -58,7 +59,7 @@ export class Player {
 
   /** @param {"stop" | "withdraw"} how */
   leave(how) {
-    this.#leaving = { leave: how };
+    this.#outbox.add(LEAVING, 0, { leave: how });
     this.#interrupt();
   }
 
@@ -147,7 +148,7 @@ export class Player {
   }
 
   /**
-   * @param {"connecting" | "saving"} notice Shown only if the wait is long enough to notice.
+   * @param {"connecting" | "saving" | "leaving"} notice Shown only if the wait is long enough to notice.
    * @param {Record<string, unknown>} [intent]
    */
   async #settle(notice, intent) {

@@ -104,7 +104,7 @@ def _describe_sample(tables: Tables, analysed: set[str], notes: tuple[str, ...])
             else:
                 people.setdefault(person, reason)
     drop_out = pd.DataFrame()
-    if "participants" in tables:
+    if {"condition", "status"} <= set(tables.get("participants", ())):
         everyone = tables["participants"]
         finished = (everyone["status"].str.lower() == "finished").groupby(everyone["condition"])
         drop_out = finished.agg(started="size", finished="sum").reset_index()

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from modeling.tables import Column
+from modeling.tables import EXCLUDED, Column
 
 Value = str | float | bool | None
 
@@ -42,6 +42,8 @@ def parse_cell(text: str, column: Column, marks: set[str]) -> Value:
     """The value, or None if the cell is empty. Raises ValueError with what was expected."""
     text = text.strip()
     word = text.casefold()
+    if column is EXCLUDED and word in _BOOLEANS:
+        return "marked as excluded" if _BOOLEANS[word] else None
     if column.kind == "text" and not column.levels:
         # R writes NA for the empty cells of a column, where it must not read as a reason or flag.
         return None if not text or (not column.required and word in _EMPTY) else text

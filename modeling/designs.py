@@ -10,7 +10,7 @@ from modeling.errors import InputError
 from modeling.options import Options
 from modeling.science import AnyScience
 from modeling.seeds import stream
-from modeling.tables import Tables, by_person
+from modeling.tables import UNFINISHED, Tables, by_person
 
 
 def design_everyone(
@@ -25,7 +25,9 @@ def design_everyone(
     people: list[dict[str, Any]] = []
     for person, own in progress(list(by_person({"answers": answers}))):
         try:
-            design = science.tailor(settings, own["answers"], stream(seed, "tailor", person))
+            design = science.tailor(
+                settings, _usable(own["answers"]), stream(seed, "tailor", person)
+            )
         except InputError as error:
             people.append({"participant": person, "flag": str(error)})
             continue
@@ -36,3 +38,13 @@ def design_everyone(
     tables = {name: science.tables[name].conform(rows) for name, rows in tables.items()}
     tables = {name: science.portable(rows) for name, rows in tables.items()}
     return {**tables, "participants": science.participants.conform(pd.DataFrame(people))}
+
+
+def _usable(answers: pd.DataFrame) -> pd.DataFrame:
+    """The rows that are not excluded. Someone who has not finished is just who needs trials."""
+    if "excluded" not in answers:
+        return answers
+    kept = answers[answers["excluded"].isin(["", UNFINISHED])]
+    if kept.empty:
+        raise InputError(f"excluded: {answers['excluded'].iloc[0]}")
+    return kept

@@ -39,28 +39,34 @@ def read_tables(
     parts: dict[Table, list[tuple[str, pd.DataFrame]]] = defaultdict(list)
     notes: list[str] = []
     headings: set[str] = set()
-    for path in paths:
+    for path in {path.resolve(): path for path in paths}.values():
         sheet = read_sheet(path, {simplify(name) for name in known}, renames)
         headings.update(sheet.header)
+        if len(paths) > 1 and {"model", "nll"} <= set(sheet.header):
+            notes.append(f"{sheet.name}: skipped, since it holds fits and not answers.")
+            continue
         table = _recognise(sheet, declared, columns)
         parts[table].append((sheet.name, _parse(sheet, table, notes)))
     for ours, theirs in columns.items():
         if simplify(ours) not in headings:
             raise InputError(f'No file has the column "{theirs}" that was given for {ours}.')
+    _check_names([part for own in parts.values() for part in own])
     return Reading({table.name: _join(table, own) for table, own in parts.items()}, tuple(notes))
 
 
 def _recognise(sheet: Sheet, declared: Collection[Table], columns: Mapping[str, str]) -> Table:
-    def required(table: Table, *, present: bool) -> list[str]:
+    def missing_from(table: Table) -> list[str]:
         names = [column.name for column in table.columns if column.required]
-        return [name for name in names if (simplify(name) in sheet.header) == present]
+        return [name for name in names if simplify(name) not in sheet.header]
 
-    table = max(
-        declared,
-        key=lambda each: (len(required(each, present=True)), -len(required(each, present=False))),
-    )
+    def likeness(table: Table) -> tuple[int, bool, int]:
+        shared = sum(simplify(name) in sheet.header for name in table.names)
+        one_each = "participant" in sheet.cells and sheet.cells["participant"].is_unique
+        return shared, one_each == (table.key == ("participant",)), -len(missing_from(table))
+
+    table = max(declared, key=likeness)
     where = f"{sheet.name}, line {sheet.header_line}"
-    if missing := required(table, present=False):
+    if missing := missing_from(table):
         listed = ", ".join(f'"{columns.get(name, name)}"' for name in missing)
         raise InputError(
             f"{where}: no column {listed}, which a table of {table.name} needs. "
@@ -153,14 +159,6 @@ def _join(table: Table, parts: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
             at = int(broken.argmax())
             raise InputError(f"{places[at]}: {rule.message.format_map(rows.iloc[at].to_dict())}.")
 
-    people = rows["participant"].drop_duplicates()
-    if (respelled := people.str.casefold().duplicated()).any():
-        at = people.index[int(respelled.argmax())]
-        raise InputError(
-            f'{places[at]}: participant "{people[at]}" differs from an earlier one only in letter '
-            "case; spell one person one way, and give two people different names."
-        )
-
     if table.key and set(table.key) <= set(rows.columns):
         keys = rows[list(table.key)].dropna()
         if (repeated := keys.duplicated()).any():
@@ -171,3 +169,14 @@ def _join(table: Table, parts: list[tuple[str, pd.DataFrame]]) -> pd.DataFrame:
                 f"{places[at]}: {which} is also at {places[first]}; remove one of them."
             )
     return rows
+
+
+def _check_names(parts: list[tuple[str, pd.DataFrame]]) -> None:
+    spellings: dict[str, str] = {}
+    for name, rows in parts:
+        for line, person in rows["participant"].drop_duplicates().items():
+            if (first := spellings.setdefault(person.casefold(), person)) != person:
+                raise InputError(
+                    f'{name}, line {line}: participant "{person}" differs from "{first}" only in '
+                    "letter case; spell one person one way, and give two people different names."
+                )

@@ -75,6 +75,9 @@ PARTICIPANT = Column("participant", "text", "The person's pseudonym.")
 TRIAL = Column("trial", "integer", "Position in the block, from 1.", False, bounds=(0, 1e9))
 EXCLUDED = Column("excluded", "text", "Why analyses leave this out; empty if they don't.", False)
 
+UNFINISHED = "has not completed every visit"
+"""The reason that a live study gives for someone who may yet come back."""
+
 DISPLAY_TIMING = (
     Column("shown_ms", "number", "How long the timed display really lasted.", False),
     Column("dropped_frames", "integer", "Frames that the browser missed during it.", False),
@@ -94,6 +97,16 @@ CIRCUMSTANCES = (
 """The closing columns of every table of trials."""
 
 
+FIT_QUALITY = (
+    Column("nll", "number", "Negative log-likelihood.", False),
+    Column("n", "integer", "Answered trials fitted."),
+    Column("aic", "number", "Akaike's information criterion.", False),
+    Column("bic", "number", "Bayesian information criterion.", False),
+    Column("flag", "text", "Estimates on a bound, and doubts about the data.", False),
+)
+"""The columns that follow the estimates in every table of fits."""
+
+
 def participants_table(*facts: Column) -> Table:
     """One row per person, with the facts that a paradigm works out about them."""
     return Table(
@@ -101,8 +114,8 @@ def participants_table(*facts: Column) -> Table:
         "One row per person who gave consent.",
         (
             PARTICIPANT,
-            Column("condition", "text", "The person's condition."),
-            Column("status", "text", "Where the person stands; finished means every visit."),
+            Column("condition", "text", "The person's condition.", False),
+            Column("status", "text", "Where the person stands; finished means every visit.", False),
             Column("seed", "text", "The seed that the person's trials were built from.", False),
             *facts,
             Column("age", "integer", "Age in years, if given.", False, bounds=(0, 130)),

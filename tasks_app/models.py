@@ -44,6 +44,9 @@ class Study(models.Model):
     settings = models.JSONField()
     is_test = models.BooleanField()
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    paused_at = models.DateTimeField(
+        null=True, help_text="Set while paused, when no deadline runs."
+    )
     contact = models.CharField(max_length=200, blank=True)
     completion_code = models.CharField(max_length=50, default=new_completion_code)
     created_at = models.DateTimeField(default=timezone.now)
@@ -168,7 +171,9 @@ class Participant(models.Model):
     @property
     def standing(self) -> str:
         """The status, or `timed out`, which the clock decides and no row records."""
-        late = self.closes_at is not None and timezone.now() > self.closes_at
+        late = (
+            self.closes_at is not None and (self.study.paused_at or timezone.now()) > self.closes_at
+        )
         return "timed out" if late and self.status == self.Status.ACTIVE else str(self.status)
 
 

@@ -1,7 +1,6 @@
 """Uploaded pictures are never served as they came: they are checked, shrunk and re-encoded."""
 
 import io
-from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from PIL import Image, ImageOps
@@ -14,7 +13,7 @@ LONGEST_SIDE = 800
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 
 
-def reencode(upload: "UploadedFile[Any]") -> bytes:
+def reencode(upload: UploadedFile) -> bytes:
     """WebP with none of the original's metadata, such as where a photograph was taken."""
     if (upload.size or 0) > MAX_BYTES:
         raise InputError(

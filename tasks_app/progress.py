@@ -31,6 +31,9 @@ def advance(person: Participant, completed: Stage) -> None:
 def stop(person: Participant) -> None:
     if person.status == Participant.Status.ACTIVE:
         person.status = Participant.Status.STOPPED
+    elif person.status == Participant.Status.FINISHED:
+        # Every paid trial is done, so stopping only skips the closing pages.
+        person.position = person.stages.count()
 
 
 def withdraw(person: Participant) -> None:

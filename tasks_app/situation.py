@@ -1,5 +1,6 @@
 """What a person may do now, as the player is told it. A stage is issued here and nowhere else."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.templatetags.static import static
@@ -8,6 +9,8 @@ from django.utils import timezone
 from tasks_app.models import Job, Participant, Stage, Study
 
 ENDED = ("finished", "stopped", "withdrawn", "timed_out")
+TIME_TO_FINISH = timedelta(hours=4)
+"""Someone who begins a visit just before it closes still gets this long for each stage."""
 
 
 def describe(
@@ -18,8 +21,7 @@ def describe(
     reply: dict[str, Any] = {"state": state}
     resumed = stage is not None and stage.issued_at is not None
     if stage is not None and state == "stage" and not resumed:
-        stage.issued_at = timezone.now()
-        stage.save(update_fields=["issued_at"])
+        _issue(person, stage)
     # Whatever the state, the sender may still hold answers to the stage that was issued.
     if stage is not None and stage.issued_at is not None and state != "stopped":
         answered = set(stage.responses.values_list("trial", flat=True))
@@ -31,6 +33,14 @@ def describe(
     if state == "between" or state in ENDED:
         reply["account"] = _account(person, state)
     return reply
+
+
+def _issue(person: Participant, stage: Stage) -> None:
+    stage.issued_at = timezone.now()
+    stage.save(update_fields=["issued_at"])
+    if person.closes_at is not None and person.closes_at < stage.issued_at + TIME_TO_FINISH:
+        person.closes_at = stage.issued_at + TIME_TO_FINISH
+        person.save(update_fields=["closes_at"])
 
 
 def _state(person: Participant, stage: Stage | None, tab: str, begin: bool) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from modeling.tables import Table, Tables
+from modeling.tables import UNFINISHED, Table, Tables
 from tasks_app.models import Participant, Response, Stage, Study
 from tasks_app.paradigms.stages import DEMOGRAPHICS
 
@@ -15,7 +15,7 @@ Row = dict[str, Any]
 
 _STAGES_PER_PAGE = 20
 _PEOPLE_PER_PAGE = 500
-_UNFINISHED = {
+_LEFT = {
     Participant.Status.WITHDRAWN.value: "withdrew",
     Participant.Status.STOPPED.value: "stopped early",
 }
@@ -98,5 +98,5 @@ def _people(study: Study, table: Table, after: int, person: Participant | None) 
 def _about(person: Participant) -> Row:
     about: Row = person.facts | {"participant": person.name, "condition": person.condition}
     if person.status != Participant.Status.FINISHED:
-        about["excluded"] = _UNFINISHED.get(person.status, "has not completed every visit")
+        about["excluded"] = _LEFT.get(person.status, UNFINISHED)
     return about

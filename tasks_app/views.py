@@ -165,7 +165,7 @@ def _unfinished_visit(request: HttpRequest, study: Study) -> Participant | None:
     """Whoever is in mid-visit in this browser. After a visit, the next person here sees nothing."""
     known = request.get_signed_cookie(_COOKIE, None, max_age=_COOKIE_SECONDS)
     person = study.participants.filter(pk=known).first() if known else None
-    if person is None or person.standing != Participant.Status.ACTIVE:
+    if person is None or person.standing not in ("active", "finished"):
         return None
-    begun = person.stages.filter(visit=person.visits_done + 1, issued_at__isnull=False).exists()
+    begun = person.stages.filter(position=person.position, issued_at__isnull=False).exists()
     return person if begun or person.visits_done == 0 else None

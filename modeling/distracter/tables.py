@@ -9,6 +9,7 @@ from modeling.arrays import Floats
 from modeling.tables import (
     CIRCUMSTANCES,
     DISPLAY_TIMING,
+    FIT_QUALITY,
     PARTICIPANT,
     TRIAL,
     Column,
@@ -149,11 +150,7 @@ FITS = Table(
         Column("w", "number", "The weight of normalization.", False),
         Column("lambda", "number", "λ, early noise as a multiple of the SD of bids.", False),
         Column("gamma_early", "number", "High pressure multiplies λ by 1 plus this.", False),
-        Column("nll", "number", "Negative log-likelihood.", False),
-        Column("n", "integer", "Answered trials fitted."),
-        Column("aic", "number", "Akaike's information criterion.", False),
-        Column("bic", "number", "Bayesian information criterion.", False),
-        Column("flag", "text", "Estimates on a bound, and doubts about the data.", False),
+        *FIT_QUALITY,
     ),
 )
 

@@ -23,17 +23,19 @@ def findings(outcomes: Outcomes) -> list[Finding]:
 
 
 def _winner(environment: str, comparison: Comparison) -> Finding:
+    test = f"that it is better: {comparison.dn_better}"
     if comparison.dn_better.p < LEVEL:
         verdict = "divisive normalization describes people's choices better than power utility"
     elif comparison.power_better.p < LEVEL / 2:
         verdict = "power utility describes people's choices better than divisive normalization"
+        test = f"that it is worse: {comparison.power_better}"
     else:
         verdict = "neither divisive normalization nor power utility is clearly the better model"
     return Finding(
         f"In the {environment} environment, {verdict}.",
         f"Normalization has the lower BIC for {comparison.dn_wins} of "
         f"{count_people(comparison.dn_better.n)}, by more than 20 for {comparison.dn_wins_strongly} "
-        f"(one-sided test that it is better: {comparison.dn_better}).",
+        f"(one-sided test {test}).",
     )
 
 

@@ -66,8 +66,8 @@ def _adaptation(outcomes: Outcomes) -> Iterator[Section]:
             Figure(
                 "4_adaptation",
                 "Figure 4. Estimates under Pareto against uniform",
-                "Each dot is a person and the diamond is their mean. Where any M exceeds 100, an "
-                "inset shows the full range.",
+                "Each dot is a person, and a diamond is the mean of the people in its panel. Anyone "
+                "with M above 100 is left out of the M panels, and appears in an inset of everyone.",
                 partial(estimates.adaptation, outcomes.estimates),
             ),
             _adaptation_table(outcomes.statistics),

@@ -6,6 +6,7 @@ import pandas as pd
 from modeling.arrays import Floats
 from modeling.tables import (
     CIRCUMSTANCES,
+    FIT_QUALITY,
     PARTICIPANT,
     TRIAL,
     Column,
@@ -121,11 +122,7 @@ FITS = Table(
         Column("M", "number", "The reference level, in units of utility.", False),
         Column("r", "number", "The exponent of power utility.", False),
         Column("theta", "number", "SD of the noise on each lottery's value.", False),
-        Column("nll", "number", "Negative log-likelihood.", False),
-        Column("n", "integer", "Trials fitted."),
-        Column("aic", "number", "Akaike's information criterion.", False),
-        Column("bic", "number", "Bayesian information criterion.", False),
-        Column("flag", "text", "Estimates on a bound, and doubts about the data.", False),
+        *FIT_QUALITY,
         Column("options", "integer", "Lotteries per trial."),
     ),
 )

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from modeling.numbers.encoding import ENCODINGS
-from modeling.tables import PARTICIPANT, Column, Rule, Table
+from modeling.tables import FIT_QUALITY, PARTICIPANT, Column, Rule, Table
 
 EVERYONE = "all"
 FEWEST_TRIALS = 8
@@ -51,12 +51,8 @@ def fits_table(*estimates: Column) -> Table:
             Column("alpha_free", "boolean", "Whether α was estimated.", False),
             Column("nu", "number", "The scale ν of the signal's noise.", False),
             *estimates,
-            Column("nll", "number", "Negative log-likelihood.", False),
-            Column("n", "integer", "Trials fitted."),
             Column("parameters", "integer", "Free parameters.", False),
-            Column("aic", "number", "Akaike's information criterion.", False),
-            Column("bic", "number", "Bayesian information criterion.", False),
-            Column("flag", "text", "Estimates on a bound, and doubts about the data.", False),
+            *FIT_QUALITY,
         ),
     )
 

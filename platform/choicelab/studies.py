@@ -5,8 +5,9 @@ from typing import Any
 
 from django.conf import settings as site
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from choicelab.accounts.models import Membership
 from modeling.errors import InputError
@@ -63,11 +64,23 @@ def create_study(
     return study
 
 
+@transaction.atomic
 def change_status(study: Study, status: str) -> None:
-    if status == Study.Status.OPEN and (missing := without_picture(study)):
-        raise InputError(f"The study cannot open until these have a picture: {', '.join(missing)}.")
-    study.status = status
-    study.save(update_fields=["status"])
+    if status != Study.Status.PAUSED and (missing := without_picture(study)):
+        raise InputError(
+            f"The study stays paused until these have a picture: {', '.join(missing)}."
+        )
+    study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+    now, paused_at = timezone.now(), study.paused_at
+    if paused_at and status != Study.Status.PAUSED:
+        # Nobody loses time for a visit to a pause.
+        held = study.participants.filter(closes_at__gt=paused_at)
+        held.update(closes_at=F("closes_at") + (now - paused_at))
+    study.status, study.paused_at = (
+        status,
+        (paused_at or now) if status == Study.Status.PAUSED else None,
+    )
+    study.save(update_fields=["status", "paused_at"])
 
 
 def standard_consent(task: AnyTask, options: TaskSettings) -> str:

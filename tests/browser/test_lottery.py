@@ -154,3 +154,22 @@ def test_stopping_keeps_the_answers_and_withdrawing_deletes_them(server, visitor
         assert len(server.rows(study, "tables/valuations")) == kept
     person.page.reload()
     person.heading("You have withdrawn")
+
+
+def test_a_withdrawal_made_during_an_outage_outlives_the_tab(server, visitor):
+    study = server.study()
+    person = visitor().join(study).until("bid")
+    person.answer(1)
+    eventually(lambda: server.rows(study, "tables/valuations"))
+    person.page.context.set_offline(True)
+    for way in ("Stop for good", "Withdraw and"):
+        for name in ("Stop or withdraw", way, "Yes, I am sure"):
+            person.button(name).click()
+        person.heading("has not reached us yet")
+    context = person.page.context
+    person.page.close()
+    context.set_offline(False)
+    person.watch(context.new_page())
+    person.page.goto(person.link)
+    person.heading("You have withdrawn")
+    assert server.rows(study, "tables/valuations") == []

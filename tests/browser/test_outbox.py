@@ -103,7 +103,7 @@ def test_a_troubled_proxy_makes_the_player_retry_in_smaller_batches(server, visi
 
     person.page.route(SYNC, proxy)
     person.page.context.set_offline(False)
-    person.until("explain")
+    person.until("lottery-pages")
     assert bids(server, study) == person.given
     assert sizes[1] <= max(1, sizes[0] // 2)
     assert len(server.rows(study, "participants")[0]["pay"]) == 2
@@ -117,7 +117,7 @@ def test_reloading_resumes_at_the_next_unanswered_trial(server, visitor):
     place = person.place
     person.page.reload()
     assert (person.now(), person.place) == ("bid", place)
-    person.until("explain")
+    person.until("lottery-pages")
     assert bids(server, study) == person.given
 
 
@@ -156,7 +156,7 @@ def test_a_newer_tab_takes_over_and_the_older_says_so(server, visitor):
     person.heading("open in another tab")
     person.shoot("superseded")
     person.watch(older)
-    person.until("explain")
+    person.until("lottery-pages")
     assert bids(server, study) == person.given
 
 
@@ -220,6 +220,6 @@ def test_a_trial_whose_answer_is_refused_is_asked_again(server, visitor):
 
     spoiled = []
     person.page.route(SYNC, spoil)
-    person.until("explain")
+    person.until("lottery-pages")
     assert len(person.given) == 6
     assert len(bids(server, study)) == 5

@@ -1,9 +1,16 @@
 """Takes a study in a real browser, one screen at a time, as a person would."""
 
 import os
+import secrets
+from contextlib import suppress
 from pathlib import Path
 
+import httpx
+import numpy as np
 from playwright.sync_api import expect
+
+from tasks_app.bots import take_study
+from tasks_app.paradigms.task import find_task
 
 expect.set_options(timeout=30_000)
 
@@ -31,6 +38,24 @@ class Visitor:
         self.press(self.page.get_by_role("button", name="I agree"))
         self.page.wait_for_url("**/p/**")
         self.link = self.page.url
+        return self
+
+    def skip_to(self, server, study, screen):
+        """A bot takes the study until some screen's stage is due; then this person carries on."""
+        task, rng = find_task(study["paradigm"]), np.random.default_rng(0)
+        bot = task.science.recruit(task.science.population(), rng)
+        door = httpx.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()
+        self.link = server.url + door["sync"].removesuffix("sync/")
+
+        def send(upload):
+            reply = httpx.post(server.url + door["sync"], json=upload, timeout=60).json()
+            if reply.get("stage", {}).get("screen") == screen:
+                raise StopIteration
+            return reply
+
+        with suppress(StopIteration):
+            take_study(send, task, bot, rng, batch=500)
+        self.page.goto(self.link)
         return self
 
     def press(self, target):
@@ -70,7 +95,7 @@ class Visitor:
         self.shoot(screen)
         place = self.place
         getattr(self, f"on_{screen.split('-')[0]}")()
-        if screen != "between":
+        if screen not in ("between", "pause"):
             self.page.wait_for_function(
                 "place => { const { trial, screen } = document.getElementById('stage').dataset;"
                 " return trial !== place || !screen; }",
@@ -83,7 +108,11 @@ class Visitor:
 
     @property
     def trial(self):
-        position, index = map(int, self.place.split("/"))
+        return self.stage["trials"][int(self.place.split("/")[1])]
+
+    @property
+    def stage(self):
+        position = int(self.place.split("/")[0])
         while position not in self.stages:
             reply = self._replies.pop()
             if (
@@ -92,7 +121,7 @@ class Visitor:
                 and "stage" in (body := reply.json())
             ):
                 self.stages[body["position"]] = body["stage"]
-        return self.stages[position]["trials"][index]
+        return self.stages[position]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)
@@ -116,7 +145,7 @@ class Visitor:
             self.shoot("pages")
             self.press(self.button("Continue"))
 
-    on_explain = on_pages
+    on_explain = on_lottery = on_pages
 
     def on_question(self):
         self.press(self.page.locator(".option").nth(self.trial["correct"]))
@@ -150,3 +179,88 @@ class Visitor:
             )
         else:
             self.press(self.page.locator(".lottery").nth(best - 1))
+
+    def on_pause(self):
+        self.press(self.button("Continue"))
+        expect(self.page.locator("#stage")).not_to_have_attribute("data-screen", "pause")
+
+    def slide(self):
+        """Sets the slider that has no handle yet, and confirms its value."""
+        slider = self.page.locator(".untouched input:not([inert] *)")
+        if self.device == "keyboard":
+            expect(slider).to_be_focused()
+            self.page.keyboard.press("PageUp")
+            self.page.keyboard.press("ArrowLeft")
+        else:
+            width = slider.bounding_box()["width"]
+            place = {"position": {"x": width * (0.2 + 0.61 * len(self.given) % 0.6), "y": 20}}
+            slider.tap(**place) if self.device == "touch" else slider.click(**place)
+        value = float(self.page.get_by_role("slider").input_value())
+        self.shoot("slider")
+        self.press(self.button("Confirm"))
+        return value
+
+    def on_inspect(self):
+        for card in self.page.locator("button.good").all():
+            expect(self.button("Continue")).to_be_disabled()
+            self.press(card)
+            self.shoot("card")
+            self.press(self.button("Close"))
+        expect(self.button("Continue")).to_be_enabled()
+        self.press(self.button("Continue"))
+
+    def on_appraise(self):
+        rated = self.stage["options"]["ask_certainty"]
+        self.given.append(self.slide())
+        if rated:
+            self.slide()
+
+    def on_pick(self):
+        position = self.trial["position_2"]
+        corner = self.page.locator(f".corner.{position}:not([inert] *)")
+        corner.wait_for()
+        self.shoot("offer")
+        if self.device == "keyboard":
+            self.page.keyboard.press({"left": "q", "middle": "Space", "right": "p"}[position])
+        else:
+            self.press(corner)
+        self.given.append(2)
+
+    def on_learn(self):
+        assert self.page.locator("circle").count() == self.trial["number"]
+        self.press(self.button("Continue"))
+
+    def on_estimate(self):
+        trial = self.trial
+        self.given.append(self.slide())
+        if trial["phase"] == "feedback":
+            self.heading(f"There were {trial['number']} dots")
+            self.shoot("feedback")
+            self.press(self.button("Continue"))
+
+    def take_side(self, side):
+        option = self.page.locator(".choice:not([inert] *)").nth(side)
+        option.wait_for()
+        self.shoot("sides")
+        if self.device == "keyboard":
+            self.page.keyboard.press(("ArrowLeft", "ArrowRight")[side])
+        else:
+            self.press(option)
+
+    def on_compare(self):
+        trial = self.trial
+        if trial["phase"] != "watch":
+            self.take_side(side := int(trial["blue_mean"] > trial["red_mean"]))
+            self.given.append(("red", "blue")[side])
+        if trial["phase"] != "main":
+            expect(self.page.locator(".average.red")).to_contain_text(f"{trial['red_mean']:g}")
+            self.shoot("averages")
+            self.press(self.button("Continue"))
+
+    on_watch = on_compare
+
+    def on_offer(self):
+        trial = self.trial
+        gambles = trial["payoff"] / 2 > trial["sure"]
+        self.given.append("lottery" if gambles else "sure")
+        self.take_side(int(gambles != (trial["lottery_side"] == "left")))

@@ -10,7 +10,6 @@ from django.test import Client
 
 from choicelab.accounts.models import ApiToken, issue_token
 from choicelab.accounts.signin import find_account, sign_in_path
-from choicelab.analyses.models import Report
 from choicelab.api.urls import urlpatterns as api
 from choicelab.dashboard.urls import urlpatterns as dashboard
 from choicelab.logs import HideLinks
@@ -34,10 +33,18 @@ def as_user(user):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_study_is_open_to_its_members_alone(route):
-    study = make_study()
+    study = make_study("estimation")
     Run(study)
-    Report.objects.create(study=study, as_of=study.created_at, withdrawals=0, summary={}, html="")
-    values = {"slug": study.slug, "study": study.slug, "number": "1", "table": "valuations"}
+    study.participants.update(status="finished")
+    for name in ("", "hierarchical"):
+        study.reports.create(name=name, as_of=study.created_at, withdrawals=0, summary={})
+    values = {
+        "slug": study.slug,
+        "study": study.slug,
+        "number": "1",
+        "table": "estimation",
+        "name": "hierarchical",
+    }
     path = re.sub(r"<\w+:(\w+)>", lambda match: values.get(match[1], "x"), route)
 
     def status(client):
@@ -45,7 +52,7 @@ def test_a_study_is_open_to_its_members_alone(route):
         return client.post(path) if response.status_code == 405 else response
 
     owner = status(as_user(User.objects.get()))
-    assert owner.status_code == 200 or study.slug in owner.url
+    assert owner.status_code in (200, 202) or study.slug in owner.url
     assert status(as_user(User.objects.create_superuser("outsider"))).status_code == 404
     anonymous = status(Client())
     assert anonymous.status_code == 401 or anonymous.url.startswith("/dashboard/login/")

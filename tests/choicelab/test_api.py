@@ -45,6 +45,7 @@ def test_a_study_is_created_with_the_papers_settings_and_can_be_closed(api):
         ({"settings": {"main_trails": 40}}, 'Did you mean \\"main_trials'),
         ({"settings": {"main_trials": 10**9}}, "less than or equal to 3200"),
         ({"paradigm": "stroop"}, "not a valid choice"),
+        ({"setting": {"main_trials": 40}}, 'Did you mean \\"settings'),
         ({"contact": ""}, "needs a contact"),
     ],
 )

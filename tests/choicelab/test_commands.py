@@ -77,6 +77,7 @@ def test_simulated_files_feed_design_and_fit(tmp_path):
         ("fit lottery absent.csv --out {out}", "absent.csv: No such file"),
         ("simulate lottery --participants 1 --out {out} --set alpha=9", 'alpha is "9"'),
         ("simulate lottery --participants 1 --out {out} --set alpha", "no equals sign"),
+        ("token --data-dir {out}-site", "No server has run in"),
         ("bots example --participants 1", "not a study's link"),
     ],
 )
@@ -99,3 +100,13 @@ def test_help_and_the_web_process_load_nothing_heavy(module, heavy):
     assert not set(heavy.split()) & set(
         subprocess.check_output([sys.executable, "-c", script], text=True).split()
     )
+
+
+def test_simulating_replaces_an_earlier_simulation_but_never_other_data(tmp_path):
+    command = ("simulate", "lottery", "--participants", 1, "--out", tmp_path)
+    (tmp_path / "choices_six.csv").write_text("precious")
+    assert "may be real data" in choicelab(*command).stderr
+    assert (tmp_path / "choices_six.csv").read_text() == "precious"
+    (tmp_path / "truth").mkdir()
+    succeeds(*command)
+    assert not (tmp_path / "choices_six.csv").exists()

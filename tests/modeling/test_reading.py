@@ -138,3 +138,30 @@ def test_written_text_cannot_run_as_a_formula_and_numbers_stay_numbers(tmp_path)
     back = pd.read_csv(tmp_path / "out.csv")
     assert list(back.text) == ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", 'a,"b"\nc', "-5"]
     assert set(back.number) == {-1.5}
+
+
+def read_many(folder, **files):
+    for name, content in files.items():
+        (folder / f"{name}.csv").write_text(content)
+    paths = [folder / f"{name}.csv" for name in files]
+    return read_tables(paths + paths[:1], science.tables.values())
+
+
+def test_a_plain_list_of_exclusions_and_a_file_of_fits_may_lie_beside_the_data(tmp_path):
+    people = "participant,excluded\n007,FALSE\nJürgen,TRUE\n"
+    reading = read_many(
+        tmp_path, choices=CLEAN, people=people, fits="participant,model,nll\n007,dn,3"
+    )
+    assert len(reading.tables["choices"]) == 3
+    assert list(reading.tables["participants"].excluded) == ["", "marked as excluded"]
+    assert reading.notes == ("fits.csv: skipped, since it holds fits and not answers.",)
+
+
+def test_a_name_in_another_letter_case_in_another_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r'people\.csv, line 2: participant "JÜRGEN" differs'):
+        read_many(tmp_path, choices=CLEAN, people="participant,excluded\nJÜRGEN,bot\n")
+
+
+def test_trials_under_unknown_headings_are_not_taken_for_a_list_of_people(read):
+    with pytest.raises(InputError, match="no column"):
+        read("participant,condition,x\na,1,1\na,1,2\n")

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from choicelab.studies import change_status
 from tasks_app import jobs, tidy
 from tasks_app.models import Participant, Response, Study
 from tests.runs import Run, make_study, work
@@ -56,6 +57,38 @@ def test_timed_out_people_and_paused_studies_still_upload_what_was_issued(travel
         "timed_out",
         "stored",
     )
+
+
+def test_a_pause_costs_nobody_their_window(travel):
+    run = real_run(visit_gap_hours=0)
+    change_status(run.study, "paused")
+    travel(100)
+    assert run.sync()["state"] == "paused"
+    change_status(run.study, "open")
+    travel(171)
+    assert run.sync()["state"] == "between"
+    travel(173)
+    assert run.sync()["state"] == "timed_out"
+
+
+def test_a_visit_begun_at_the_last_minute_can_be_finished(travel):
+    run = real_run(visit_gap_hours=0)
+    travel(71.9)
+    run.until("choose-2")
+    travel(73)
+    assert run.sync()["state"] == "stage"
+
+
+def test_stopping_after_the_last_draw_skips_to_the_end():
+    run = Run(make_study()).until("demographics")
+    assert run.sync(leave="stop")["account"]["code"] == run.study.completion_code
+
+
+def test_the_study_link_leads_back_to_an_unread_payment_page(client):
+    run = Run(make_study()).until("bid")
+    client.get(run.person.link)
+    run.sync(answers=run.entries())
+    assert client.post(run.study.link, {"decision": "resume"}).url == run.person.link
 
 
 def test_people_wait_until_the_worker_has_built_their_sets():
@@ -136,7 +169,8 @@ def test_consent_is_stored_once_with_its_wording_and_time(client):
 
 
 def test_closed_studies_take_nobody_and_real_ones_take_no_bots(client):
-    closed, real = make_study(status="closed"), make_study(is_test=False)
+    closed, real = make_study(), make_study(is_test=False)
+    change_status(closed, "closed")
     form = {"decision": "agree", "wording": closed.consents.get().pk, "key": "k" * 20}
     assert "not taking new participants" in client.post(closed.link, form).text
     assert client.post(f"{real.link}bots/", form).status_code == 403

@@ -51,6 +51,7 @@ def adaptation(estimates: pd.DataFrame) -> Canvas:
             inset = scatter.inset_axes((0.13, 0.74, 0.32, 0.26))
             scatter.set_ylim(0, 1.55 * shown.to_numpy().max())
             _against(inset, both["uniform"], both["pareto"], colour, size=2.5)
+            inset.plot(both["uniform"].mean(), both["pareto"].mean(), "D", color=RED, markersize=4)
             log_axes(inset, "x", "y")
             inset.tick_params(labelsize=6)
             inset.spines[:].set_visible(True)

@@ -1,5 +1,6 @@
 """The worker's analysis jobs: one person's fit, and a study's reports."""
 
+from dataclasses import replace
 from functools import partial
 
 from django.utils import timezone
@@ -11,7 +12,7 @@ from modeling.optional import analyse_optional
 from modeling.report import make_report
 from modeling.results import plain
 from tasks_app import jobs, tidy
-from tasks_app.models import Job, Participant
+from tasks_app.models import Job, Participant, Study
 
 
 def fit_participant(job: Job) -> jobs.Commit:
@@ -36,16 +37,25 @@ def write_report(job: Job) -> jobs.Commit:
     withdrawn = withdrawals(study)
     study.reports.exclude(withdrawals=withdrawn).delete()
     science, tables = study.task.science, tidy.frames(study)
+    notes = _simulation_notes(study)
     if name:
         progress = partial(jobs.report_progress, job)
-        result = analyse_optional(science, name, study.options, tables, progress=progress)
+        result = analyse_optional(
+            science, name, study.options, tables, notes=notes, progress=progress
+        )
     elif included(tables):
         people = study.participants.only("number", "fits", "study")
         result = analyse(
-            science, study.options, tables, fitted={each.name: each.fits for each in people}
+            science,
+            study.options,
+            tables,
+            notes=notes,
+            fitted={each.name: each.fits for each in people},
         )
     else:
         return lambda: None
+    if notes:
+        result = replace(result, title=f"{result.title} (simulated data)")
     report = Report(
         study=study, name=name, as_of=as_of, withdrawals=withdrawn, summary=result.summary()
     )
@@ -59,3 +69,13 @@ def write_report(job: Job) -> jobs.Commit:
             study.reports.filter(name=name, as_of__lt=as_of).delete()
 
     return commit
+
+
+def _simulation_notes(study: Study) -> list[str]:
+    simulated = study.participants.filter(simulated=True, status=Participant.Status.FINISHED)
+    if not (count := simulated.count()):
+        return []
+    notes = [f"{count} of these people are simulated, so the findings say nothing about real ones."]
+    if longer := simulated.exclude(overrides={}).count():
+        notes.append(f"{longer} took the full-length version, not the settings listed at the end.")
+    return notes

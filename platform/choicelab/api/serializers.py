@@ -5,11 +5,23 @@ from typing import Any
 from rest_framework import serializers
 
 from choicelab.studies import MAX_CONSENT, create_study, public_link
+from modeling.options import refuse_unknown
 from tasks_app.models import Job, LedgerLine, Participant, Study
 from tasks_app.paradigms.task import task_names
 
 
-class StudySerializer(serializers.ModelSerializer[Study]):
+class Exacting(serializers.Serializer[Study]):
+    """Refuses a field that it would ignore, since a study's settings cannot be put right later."""
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        writable = [name for name, field in self.fields.items() if not field.read_only]
+        refuse_unknown(self.initial_data, writable, "writable field")
+        return attrs
+
+
+class StudySerializer(Exacting, serializers.ModelSerializer[Study]):
+    """A study. Its settings are those of its paradigm."""
+
     id = serializers.CharField(source="slug", read_only=True)
     paradigm = serializers.ChoiceField(task_names())
     settings = serializers.DictField(
@@ -35,7 +47,7 @@ class StudySerializer(serializers.ModelSerializer[Study]):
             *("id", "name", "paradigm", "is_test", "short", "settings", "contact", "consent"),
             *("status", "link", "completion_code", "started", "finished", "created_at"),
         ]
-        read_only_fields = ["created_at"]
+        read_only_fields = ["status", "created_at"]
 
     def get_link(self, study: Study) -> str:
         return public_link(self.context["request"], study.link)
@@ -44,7 +56,9 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         return create_study(self.context["request"].user, **validated_data)
 
 
-class StatusSerializer(serializers.Serializer[Study]):
+class StatusSerializer(Exacting):
+    """The one thing about a study that can change."""
+
     status = serializers.ChoiceField(Study.Status.choices)
 
 

@@ -1,6 +1,5 @@
 """The commands that work on files and need no server."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -33,8 +32,6 @@ def fit(
     columns: Columns = None,
 ) -> None:
     """Fit the models to tidy files, and write the report."""
-    # The matrices are small, so BLAS threads only wait on one another, badly on a busy machine.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from modeling.analysis import analyse
     from modeling.optional import analyse_optional, find_optional
     from modeling.options import parse_options
@@ -139,10 +136,17 @@ def simulate(
 
     science = find_science(paradigm)
     settings, population = parse_both(science.settings, science.population, pairs(changes))
+    earlier = [path for name in science.tables if (path := out / f"{name}.csv").exists()]
+    if earlier and not (out / "truth").is_dir():
+        raise InputError(
+            f"{earlier[0]} may be real data, and would be overwritten; choose another --out."
+        )
     tables, truth = simulation.simulate(
         science, settings, population, participants, seed, progress("Simulating")
     )
     (out / "truth").mkdir(parents=True, exist_ok=True)
+    for path in earlier:  # A table left by another simulation would be read as part of this one.
+        path.unlink()
     for name, rows in tables.items():
         write_csv(rows, out / f"{name}.csv")
     write_csv(truth, out / "truth" / "parameters.csv")

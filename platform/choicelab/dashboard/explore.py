@@ -27,7 +27,7 @@ def explore(request: HttpRequest, name: str) -> HttpResponse:
     try:
         context["charts"] = [
             lay_out(chart)
-            for chart in explorer.charts(parse_options(explorer.knobs, unticked | given))
+            for chart in explorer.charts(parse_options(explorer.knobs, {**unticked, **given}))
         ]
     except InputError as mistake:
         context["mistake"] = mistake

@@ -9,7 +9,7 @@ from pathlib import Path
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError, connections
+from django.db import DatabaseError, connections
 from filelock import FileLock, Timeout
 
 from choicelab.data_folder import data_folder
@@ -19,16 +19,24 @@ from modeling.errors import InputError
 _LOOPBACK = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-def open_site(folder: Path | None) -> None:
+def open_site(folder: Path | None, *, create: bool = False) -> None:
     """Starts Django on a data folder, and migrates. Child processes inherit the choice."""
     if folder is not None:
         os.environ["CHOICELAB_DATA_DIR"] = str(folder)
     os.environ["DJANGO_SETTINGS_MODULE"] = "choicelab.settings"
     django.setup()
+    if not (
+        create
+        or os.environ.get("DATABASE_URL")
+        or Path(settings.DATABASES["default"]["NAME"]).exists()
+    ):
+        raise InputError(
+            f"No server has run in {settings.DATA_DIR}; pass the --data-dir that yours uses."
+        )
     try:
         with FileLock(data_folder() / "migrate.lock"):
             call_command("migrate", verbosity=0, skip_checks=True)
-    except OperationalError as error:
+    except DatabaseError as error:
         raise InputError(f"The database cannot be opened: {str(error).splitlines()[0]}") from None
 
 
@@ -41,7 +49,7 @@ def serve(host: str, port: int, folder: Path | None, *, demo: bool) -> None:
         os.environ.setdefault("CHOICELAB_HOSTS", "*")
     try:
         with FileLock(data_folder() / "serve.lock", blocking=False):
-            open_site(folder)
+            open_site(folder, create=True)
             _run(address, port, demo=demo)
     except Timeout:
         raise InputError(
@@ -70,15 +78,16 @@ def _run(address: str, port: int, *, demo: bool) -> None:
             "Take a three-minute demo study:",
             *(f"  {base}{each.link}" for each in demo_studies(owner)),
         ]
+    if address in _LOOPBACK and not settings.PUBLIC_URL:
+        lines += [
+            "For links that work on other computers, restart with this one's network address, as in",
+            f"  CHOICELAB_URL=http://{socket.gethostname()}:{port}",
+        ]
     connections.close_all()
 
     queues = [jobs.WAITING, jobs.SLOW, *[jobs.ANALYSES] * min(4, max(1, (os.cpu_count() or 1) - 1))]
     supervise(
-        [
-            ("web", address, str(port)),
-            ("worker", jobs.WAITING),
-            *[("worker", jobs.ANALYSES)] * analysts,
-        ],
+        [("web", address, str(port)), *(("worker", queue) for queue in queues)],
         is_ready=lambda: _answers(local, port),
         on_ready=lambda: print("\n".join(lines), flush=True),
     )

@@ -115,7 +115,10 @@ class DistracterTask(Task[DistracterTaskSettings]):
     @cached_property
     def _catalogue(self) -> dict[str, Item]:
         goods = tomllib.loads((self.folder / "texts" / "goods.en.toml").read_text("utf-8"))
-        return {key: Item(*texts, f"distracter/goods/{key}.svg") for key, texts in goods.items()}
+        return {
+            key: Item(name, card, f"distracter/goods/{key}.svg")
+            for key, (name, card) in goods.items()
+        }
 
 
 task = DistracterTask()

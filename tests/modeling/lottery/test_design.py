@@ -164,3 +164,14 @@ def test_one_persons_unusable_bids_do_not_stop_the_others():
     tables = design_everyone(science, PAPER, pd.concat([sure, good]), seed=0)
     assert set(tables["choices"].participant) == {"good"}
     assert "rho is unknown" in tables["participants"].flag[0]
+
+
+def test_excluded_bids_build_no_sets_but_unfinished_peoples_do():
+    even = bids(lambda rows: (rows.high + rows.low) / 2)
+    reasons = {"bot": "scripted input", "slow": "has not completed every visit"}
+    answers = pd.concat(
+        even.assign(participant=name, excluded=why) for name, why in reasons.items()
+    )
+    tables = design_everyone(science, PAPER, answers, seed=0)
+    assert set(tables["choices"].participant) == {"slow"}
+    assert list(tables["participants"].flag) == ["excluded: scripted input", ""]

@@ -105,3 +105,9 @@ def test_six_option_choices_fit_with_their_incomplete_blocks():
     assert fits.participant.nunique() == 76
     assert (fits.nll <= fits.n * np.log(6) + 0.01).all()
     assert fits.n.min() == 162
+
+
+def test_a_finding_quotes_the_test_that_decided_it(result):
+    finding = result.analysis.findings[0]
+    assert "power utility describes" in finding.headline
+    assert "that it is worse: Z = -3.47, p = 0.00026" in finding.evidence

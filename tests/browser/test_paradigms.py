@@ -1,0 +1,115 @@
+"""The one-visit studies, each from consent to payment and a fit."""
+
+import io
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.server import eventually
+
+FEW_GOODS = {
+    "goods_a": "pen, mug, soap, radio",
+    "goods_b": "spoon, vase, scarf, watch",
+    "targets": 2,
+}
+TINY = {
+    "distracter": FEW_GOODS | {"practice_trials": 0, "high_pressure_ms": 8000},
+    "estimation": {
+        "learning_trials": 1,
+        "feedback_trials": 1,
+        "main_trials": 3,
+        "fixation_ms": 50,
+        "cloud_ms": 100,
+    },
+    "discrimination": {"watch_trials": 1, "practice_trials": 1, "main_trials": 8, "number_ms": 50},
+    "risky": {"adaptation_trials": 1, "main_trials": 8, "fastest_ms": 0},
+}
+ANSWERS = {
+    "distracter": {"bids": "bid", "choices": "choice"},
+    "estimation": {"estimation": "estimate"},
+    "discrimination": {"discrimination": "choice"},
+    "risky": {"risky": "choice"},
+}
+
+
+@pytest.mark.parametrize(
+    ("paradigm", "device", "more"),
+    [
+        (
+            "distracter",
+            "mouse",
+            {"inspection": "lab", "inspection_minutes": 0.03, "ask_certainty": True},
+        ),
+        ("distracter", "touch", {}),
+        ("distracter", "keyboard", {}),
+        ("estimation", "touch", {}),
+        ("estimation", "keyboard", {}),
+        ("discrimination", "mouse", {}),
+        ("risky", "keyboard", {}),
+    ],
+)
+def test_from_consent_to_payment_and_a_fit(server, visitor, paradigm, device, more):
+    study = server.study(paradigm, settings=TINY[paradigm] | more)
+    person = visitor(device).join(study).until("finished")
+    rows = [
+        (row, row[column])
+        for table, column in ANSWERS[paradigm].items()
+        for row in server.rows(study, f"tables/{table}")
+    ]
+    assert [answer for _, answer in rows if answer is not None] == person.given
+    assert {row["device"] for row, answer in rows if answer is not None} == {device}
+    assert not any(row["excluded"] for row, _ in rows)
+
+    (record,) = server.rows(study, "participants")
+    total = sum(float(line["amount"]) for line in record["pay"])
+    expect(person.page.locator("tfoot")).to_contain_text(f"${total:.2f}")
+    eventually(lambda: any(fit["participant"] == "p001" for fit in server.rows(study, "fits")), 200)
+
+
+def test_a_researchers_own_good_is_uploaded_and_shown(server, visitor):
+    own = {"goods_a": "tea-towel, mug, soap, radio", "goods_b": "spoon, vase, scarf, watch"}
+    study = server.study("distracter", settings=TINY["distracter"] | own)
+    address = f"studies/{study['id']}/"
+    assert "tea-towel" in server.api.patch(address, json={"status": "open"}).json()["detail"]
+
+    researcher = visitor()
+    page = researcher.page
+    page.goto(server.run("signin", "--port", str(server.port)))
+    page.goto(f"{server.url}/dashboard/{address}items/")
+    researcher.shoot("items")
+    page.get_by_role("link", name="Tea towel").click()
+    picture = io.BytesIO()
+    Image.new("RGB", (1600, 1200), "teal").save(picture, "JPEG")
+    page.get_by_label("Name").fill("Linen <towel>")
+    page.get_by_label("Picture").set_input_files(
+        {"name": "t.jpg", "mimeType": "image/jpeg", "buffer": picture.getvalue()}
+    )
+    researcher.shoot("item")
+    researcher.button("Save").click()
+    expect(page.get_by_role("status")).to_contain_text("Saved Linen <towel>")
+    assert server.api.patch(address, json={"status": "open"}).json()["status"] == "open"
+
+    person = visitor().skip_to(server, study, "appraise")
+    while person.now() == "appraise" and person.trial["item"] != "tea-towel":
+        person.answer(1)
+    assert (
+        person.page.get_by_alt_text("Linen <towel>").evaluate("image => image.naturalWidth") == 800
+    )
+
+
+@pytest.mark.parametrize(
+    ("theory", "knob", "value"), [("distracter", "late_noise", "5"), ("numbers", "width", "150")]
+)
+def test_an_explorers_slider_redraws_its_curves(server, visitor, theory, knob, value):
+    researcher = visitor()
+    page = researcher.page
+    page.goto(server.run("signin", "--port", str(server.port)))
+    page.locator(f"a[href$='/explore/{theory}/']").click()
+    curve = page.locator("polyline").nth(1)
+    before = page.locator("#charts").inner_html()
+    researcher.shoot("explore")
+    page.locator(f"[name={knob}]").fill(value)
+    eventually(lambda: page.locator("#charts").inner_html() != before)
+    expect(page.locator(f"[name={knob}] + b")).to_have_text(value)
+    assert len(curve.get_attribute("points").split()) >= 20
