@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import multivariate_normal
+from scipy.stats import multivariate_normal, norm
 
 from modeling.errors import InputError
 from modeling.numbers.estimation import science
 from modeling.numbers.trials import pooled_trials
 from modeling.optional import analyse_optional, find_optional
 from modeling.report import make_report
+from tests.modeling.numbers.studies import simulated
 
 SIGMA, TAU, KAPPA = {(57, 63): 2.0, (54, 66): 4.0}, 1.5, 0.3
 
@@ -26,16 +27,24 @@ def drawn_from_the_model(people, repeats):
     return {"estimation": science.first_table.conform(pd.DataFrame(rows, columns=columns))}
 
 
-def test_integrating_out_each_persons_mean_gives_the_multivariate_normal():
+def test_the_rearranged_density_is_the_papers():
     numpyro = pytest.importorskip("numpyro")
     from modeling.numbers.estimation.hierarchical.model import model, summarise
 
     trials = pooled_trials(drawn_from_the_model(1, 3), science.first_table)
     groups, cells = summarise(trials)
-    point = {"bias": np.linspace(-1, 1, 10), "sigma": np.linspace(2, 4, 10), "tau": 1.5}
-    point |= {"kappa": 0.3, "deviation": np.linspace(1, -1, 10)}
-    trace = numpyro.handlers.trace(numpyro.handlers.substitute(model, point)).get_trace(cells)
-    variances = (point["sigma"] * np.exp(0.3 * point["deviation"])) ** 2 + 1 / 12
+    point = {"bias": np.linspace(-1, 1, 10), "sigma": np.linspace(2, 4, 10), "signed_tau": 1.5}
+    point |= {"signed_kappa": -0.3, "distance": np.linspace(1, -1, 10)}
+    trace, moved = (
+        numpyro.handlers.trace(numpyro.handlers.substitute(model, at)).get_trace(cells)
+        for at in (point, point | {"distance": point["distance"] + 1})
+    )
+    variances = np.asarray(trace["within"]["value"])
+    log_sd, next_log_sd = (np.log(each["within"]["value"] - 1 / 12) / 2 for each in (trace, moved))
+    # ln σ is linear in the distance, so one unit's change is the Jacobian.
+    prior = norm(np.log(point["sigma"]), 0.3).logpdf(log_sd) + np.log(next_log_sd - log_sd)
+    found = float(trace["deviations"]["fn"].log_factor) - 10 * np.log(2 * np.pi) / 2
+    assert found == pytest.approx(prior.sum(), rel=1e-4)
     expected = sum(
         multivariate_normal(np.full(3, mean), variance * np.eye(3) + 1.5**2).logpdf(answers)
         for mean, variance, answers in zip(
@@ -66,6 +75,15 @@ def test_data_from_the_model_is_recovered_with_progress_and_diagnostics():
     assert truth.between(found["m"].p5, found["m"].p95).sum() >= 7
     assert "Divergences" in report.html
     assert set(report.figures) == {"5_spread", "6_bias"}
+
+
+def test_chains_converge_at_the_papers_size_when_people_are_alike(full):
+    pytest.importorskip("numpyro")
+    if not full:
+        pytest.skip("runs with --full")
+    tables = {"estimation": simulated("estimation", 36, seed=0)}
+    result = analyse_optional(science, "hierarchical", science.settings(), tables)
+    assert result.analysis.numbers["diagnostics"].largest_r_hat < 1.01
 
 
 def test_a_missing_library_gets_a_plain_message(monkeypatch):

@@ -7,11 +7,12 @@ Each m_icx is integrated out in closed form, which halves what NUTS must explore
 
 from typing import NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import numpyro
 import pandas as pd
-from numpyro.distributions import Normal, TruncatedNormal
+from numpyro.distributions import ImproperUniform, Normal, TruncatedNormal, constraints
 
 from modeling.arrays import Floats, Integers
 
@@ -44,21 +45,45 @@ def summarise(trials: pd.DataFrame) -> tuple[pd.DataFrame, Cells]:
     return rows, Cells(group, *summaries)
 
 
+def _spread(name: str) -> jax.Array:
+    """Normal⁺(5, 10²), as the size of a signed number. Its logarithm would mix badly near zero."""
+    signed = numpyro.sample(f"signed_{name}", ImproperUniform(constraints.real, (), ()))
+    size: jax.Array = numpyro.deterministic(name, jnp.abs(signed))
+    numpyro.factor(f"{name}_prior", TruncatedNormal(5, 10, low=0).log_prob(size))
+    return size
+
+
 def model(cells: Cells) -> None:
     with numpyro.plate("groups", int(cells.group.max()) + 1):
         bias = numpyro.sample("bias", Normal(0, 20))
         sigma = numpyro.sample("sigma", TruncatedNormal(7, 7, low=0))
-    tau = numpyro.sample("tau", TruncatedNormal(5, 10, low=0))
-    kappa = numpyro.sample("kappa", TruncatedNormal(5, 10, low=0))
-    with numpyro.plate("cells", len(cells.n)):
-        # In units of κ, since a few answers say little about one cell's σ.
-        deviation = numpyro.sample("deviation", Normal(0, 1))
-    within = sigma[cells.group] ** 2 * jnp.exp(2 * kappa * deviation) + ROUNDING
+    tau, kappa = _spread("tau"), _spread("kappa")
+    typical, missed = sigma[cells.group] ** 2, (cells.error - bias[cells.group]) ** 2
+    ratio = _variance_ratio(cells, typical + ROUNDING, missed, tau, kappa)
+    within = numpyro.deterministic("within", typical * ratio + ROUNDING)
     of_mean = tau**2 + within / cells.n
     deviance = (
         (cells.n - 1) * jnp.log(within)
         + cells.squares / within
         + jnp.log(of_mean)
-        + (cells.error - bias[cells.group]) ** 2 / of_mean
+        + missed / of_mean
     )
     numpyro.factor("answers", -deviance.sum() / 2)
+
+
+def _variance_ratio(
+    cells: Cells, typical: jax.Array, missed: jax.Array, tau: jax.Array, kappa: jax.Array
+) -> jax.Array:
+    """σ_icx²/σ_cx², where ln σ_icx ~ Normal(ln σ_cx, κ²).
+
+    NUTS samples each cell's distance from where its own answers roughly put it, which frees κ
+    from thousands of cells that would otherwise hold it still. The change of variables is exact.
+    """
+    of_mean = tau**2 + typical / cells.n
+    own_share = typical / cells.n / of_mean
+    precision = 1 + 2 * kappa**2 * (cells.n - 1 + own_share)
+    scatter = 1 + 2 * kappa**2 * (cells.squares / typical + own_share * missed / of_mean)
+    distance = numpyro.sample("distance", ImproperUniform(constraints.real, (), cells.n.shape))
+    deviation = jnp.log(scatter / precision) / (2 * kappa) + distance / jnp.sqrt(precision)
+    numpyro.factor("deviations", -(deviation**2 + jnp.log(precision)).sum() / 2)
+    return jnp.exp(2 * kappa * deviation)

@@ -22,9 +22,9 @@ _STRETCH = 50
 
 @dataclass(frozen=True)
 class Plan:
-    """The paper's. Warm-up and draws are multiples of 50."""
+    """The paper's, but with four chains for its ten. Warm-up and draws are multiples of 50."""
 
-    chains: int = 10
+    chains: int = 4
     warm_up: int = 1000
     draws: int = 1000
 
