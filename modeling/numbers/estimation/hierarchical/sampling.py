@@ -18,6 +18,8 @@ from modeling.numbers.estimation.hierarchical.model import SITES, Cells, model
 from modeling.seeds import stream
 
 _STRETCH = 50
+# In warm-up and after it. Before the scales are learnt, deep trees cost much and gain little.
+_TREE_DEPTHS = (6, 10)
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,7 @@ def sample(cells: Cells, plan: Plan, seed: int, progress: Callable[[float], None
         initialise(
             jax.tree.map(lambda values, chain=chain: values[chain], starts),
             plan.warm_up,
+            max_tree_depth=_TREE_DEPTHS,
             rng_key=chain_keys[chain],
         )
         for chain in range(plan.chains)
