@@ -1,15 +1,10 @@
 """Times the distracter models against the paper's simulated likelihood, side by side in one run.
 
-Usage: python benchmarks/distracter.py [CHOICES.csv]
-
-Without a file it uses 55 simulated people. Ratios compare CPU time on one thread.
+Ratios compare CPU time on one thread.
 """
 
 import os
-import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -19,6 +14,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import minimize
 
+from benchmarks.measuring import DATA, command
 from modeling.arrays import Floats
 from modeling.distracter import science
 from modeling.distracter.explorer import explorer
@@ -27,8 +23,6 @@ from modeling.distracter.individual import PARAMETERS, fit_person
 from modeling.distracter.models import FLOOR, Offers
 from modeling.distracter.tables import MODEL_PARAMETERS
 from modeling.reading import read_tables
-from modeling.simulation import simulate
-from modeling.writing import write_csv
 
 DRAWS, STARTS = 20_000, 40
 M4 = {"sigma": 2.0, "gamma": 0.4, "w": 0.1, "lambda": 1.0}
@@ -107,34 +101,13 @@ def compare_with_simulation(choices: pd.DataFrame) -> None:
     )
 
 
-def time_command(file: Path, folder: str) -> None:
-    command = [
-        sys.executable,
-        "-m",
-        "choicelab",
-        "fit",
-        "distracter",
-        str(file),
-        "--fits-only",
-        "--out",
-        folder,
-    ]
-    for cache in ("empty", "warm"):
-        start = time.perf_counter()
-        subprocess.run(
-            command,
-            check=True,
-            stdout=subprocess.DEVNULL,
-            env=os.environ | {"NUMBA_CACHE_DIR": folder},
-        )
-        print(
-            f"fit --fits-only, compiler's cache {cache} (target 30 s): "
-            f"{time.perf_counter() - start:.1f} s by the clock"
-        )
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-    print(
-        f"  peak memory (target 1 GB): {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB"
-    )
+def time_commands(file: Path, folder: str) -> None:
+    os.environ["NUMBA_CACHE_DIR"] = folder
+    fit = ("fit", "distracter", file, "--out", folder)
+    command("fit --fits-only, compiling first", *fit, "--fits-only")
+    command("fit --fits-only", *fit, "--fits-only")
+    command("fit", *fit)
+    command("explore", "explore", "distracter", "--out", folder)
 
 
 def time_explorer() -> None:
@@ -143,18 +116,9 @@ def time_explorer() -> None:
     print(f"Slope map (target 30 s): {cpu_seconds(lambda: slope_map(explorer.settings())):.1f} s")
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(sys.argv[1]) if sys.argv[1:] else Path(folder, "choices.csv")
-        if not sys.argv[1:]:
-            write_csv(
-                simulate(science, science.settings(), science.population(), 55, 0)[0]["choices"],
-                file,
-            )
-        time_command(file, folder)
-        compare_with_simulation(read_tables([file], science.tables.values()).tables["choices"])
-    time_explorer()
-
-
 if __name__ == "__main__":
-    main()
+    public = DATA / "distracter" / "choices.csv"
+    with tempfile.TemporaryDirectory() as scratch:
+        time_commands(public, scratch)
+    compare_with_simulation(read_tables([public], science.tables.values()).tables["choices"])
+    time_explorer()

@@ -16,7 +16,7 @@ from modeling.lottery.individual import fit_block
 from modeling.lottery.tables import payoffs_of
 
 DRAWS = 10_000
-BLOCKS = 4
+BLOCKS = 3
 rng = np.random.default_rng()
 
 

@@ -3,11 +3,6 @@
 python -m benchmarks.number_sense [--skip-hierarchical]
 """
 
-import os
-
-# As in the fit command and the worker; it must be set before NumPy loads.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import resource
 import sys
 import time

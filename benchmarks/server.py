@@ -44,20 +44,20 @@ def until_analysed(server: Server, study: dict[str, Any], people: int) -> None:
     )
 
 
-def measure(server: Server, web: httpx.Client, paradigm: str) -> None:
+def measure(server: Server, web: httpx.Client, paradigm: str, bots: int) -> None:
     study = server.study(paradigm, short=False)
     waits, reports = [], []
-    for people in range(1, 6):
+    for people in range(1, 5):
         waits.append(wait_for_sets(web, study))
         reports.append(seconds(partial(until_analysed, server, study, people)))
     print(f"{paradigm}: last bid to sets ready, median {statistics.median(waits[1:]):.2f} s")
     print(f"{paradigm}: last answer to report, median {statistics.median(reports[1:]):.1f} s")
 
-    command(f"{paradigm}: 70 bots", "bots", study["link"], "--participants", 70)
-    until_analysed(server, study, 75)
+    command(f"{paradigm}: {bots} bots", "bots", study["link"], "--participants", bots)
+    until_analysed(server, study, 4 + bots)
     web.get(server.run("signin", "--port", str(server.port)))
     page = seconds(lambda: web.get(f"/dashboard/studies/{study['id']}/").raise_for_status(), 9)
-    print(f"{paradigm}: the study's page with 75 people, {page * 1000:.0f} ms")
+    print(f"{paradigm}: the study's page with {4 + bots} people, {page * 1000:.0f} ms")
     for path in ("participants/", "fits/", "tables/choices/", "tables/choices.csv"):
         took = seconds(partial(server.api.get, f"studies/{study['id']}/{path}"), 5)
         print(f"{paradigm}: API {path}, {took * 1000:.0f} ms", flush=True)
@@ -68,4 +68,5 @@ if __name__ == "__main__":
         running.stop()
         print(f"serve, until ready: {seconds(running.start):.1f} s")
         with httpx.Client(base_url=running.url, timeout=60) as client:
-            measure(running, client, "lottery")
+            measure(running, client, "lottery", bots=70)
+            measure(running, client, "distracter", bots=5)

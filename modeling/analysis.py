@@ -52,14 +52,8 @@ def analyse(
     finally:
         pool.shutdown(cancel_futures=True)
     fits = science.fits.conform(pd.DataFrame(rows, columns=science.fits.names))
-    provenance = Provenance(
-        paradigm=science.name,
-        version=version("choicelab"),
-        settings=settings.model_dump(mode="json", include=set(science.settings.model_fields)),
-        seed=seed,
-        data_hash=_hash(kept),
-    )
-    sample = _describe_sample(tables, {person for person, _ in people}, tuple(notes))
+    provenance = trace(science, settings, seed, kept)
+    sample = describe_sample(tables, {person for person, _ in people}, tuple(notes))
     analysis = science.analyse(settings, kept, fits, seed)
     if analysis.joint_fits is not None:
         fits = science.fits.conform(pd.concat([analysis.joint_fits, fits]))
@@ -93,7 +87,7 @@ def _with_reasons(tables: Tables) -> Iterable[tuple[str, pd.DataFrame, "pd.Serie
         yield name, rows, reasons
 
 
-def _describe_sample(tables: Tables, analysed: set[str], notes: tuple[str, ...]) -> Sample:
+def describe_sample(tables: Tables, analysed: set[str], notes: tuple[str, ...]) -> Sample:
     people: dict[str, str] = {}
     single_rows: Counter[str] = Counter()
     for _, rows, reasons in _with_reasons(tables):
@@ -110,6 +104,11 @@ def _describe_sample(tables: Tables, analysed: set[str], notes: tuple[str, ...])
         drop_out = finished.agg(started="size", finished="sum").reset_index()
         drop_out["did not finish"] = drop_out["started"] - drop_out["finished"]
     return Sample(len(analysed), Counter(people.values()), single_rows, drop_out, notes)
+
+
+def trace(science: AnyScience, settings: Options, seed: int, tables: Tables) -> Provenance:
+    chosen = settings.model_dump(mode="json", include=set(science.settings.model_fields))
+    return Provenance(science.name, version("choicelab"), chosen, seed, _hash(tables))
 
 
 def _hash(tables: Tables) -> str:

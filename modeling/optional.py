@@ -1,15 +1,14 @@
 """From tidy tables to the result of one of a paradigm's optional analyses."""
 
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
-from modeling.analysis import _describe_sample, _hash, included
+from modeling.analysis import describe_sample, included, trace
 from modeling.errors import InputError
 from modeling.options import Options, refuse_unknown
-from modeling.results import Provenance, Result
+from modeling.results import Result
 from modeling.science import AnyScience, OptionalAnalysis
 from modeling.tables import Tables
 
@@ -23,7 +22,7 @@ def find_optional(science: AnyScience, name: str) -> OptionalAnalysis[Any]:
     if not analysis.installed:
         raise InputError(
             f"The {name} analysis needs {' and '.join(analysis.needs)}. "
-            f'Install choicelab with its extra: pip install "choicelab[{name}]".'
+            f"Install it beside choicelab: pip install {' '.join(analysis.needs)}"
         )
     return analysis
 
@@ -45,9 +44,8 @@ def analyse_optional(
     if not trials:
         raise InputError(f"The {name} analysis has no answers to work on.")
     people = {person for rows in trials for person in rows["participant"].unique()}
-    chosen = settings.model_dump(mode="json", include=set(science.settings.model_fields))
-    provenance = Provenance(science.name, version("choicelab"), chosen, seed, _hash(kept))
-    sample = _describe_sample(tables, people, tuple(notes))
+    provenance = trace(science, settings, seed, kept)
+    sample = describe_sample(tables, people, tuple(notes))
     analysis = optional.run(settings, kept, seed, progress)
     fits = pd.DataFrame(analysis.joint_fits, columns=science.fits.names)
     title = f"{science.title}: {optional.title[0].lower()}{optional.title[1:]}"
