@@ -107,15 +107,14 @@ function copyable(label, value, style) {
 }
 
 /** @param {Account} account */
-function earnings({ lines, total }) {
-  /** @type {(label: string, value: string) => HTMLElement} */
-  const row = (label, value) =>
-    el("tr", {}, el("th", { scope: "row" }, label), el("td", {}, value));
+function earnings({ lines, total, visits }) {
+  /** @param {{ kind: string, visit: number }} line */
+  const label = ({ kind, visit }) =>
+    visits > 1 ? say("line_of_visit", { line: say(`line_${kind}`), visit }) : say(`line_${kind}`);
+  /** @type {(name: string, value: string) => HTMLElement} */
+  const row = (name, value) => el("tr", {}, el("th", { scope: "row" }, name), el("td", {}, value));
   const rows = lines.map((line) =>
-    row(
-      say(`line_${line.kind}`, { visit: line.visit }),
-      config.items[line.good]?.name ?? cash(line.amount),
-    ),
+    row(label(line), config.items[line.good]?.name ?? cash(line.amount)),
   );
   return el("table", {}, el("tbody", {}, ...rows), el("tfoot", {}, row(say("total"), cash(total))));
 }

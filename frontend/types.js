@@ -21,6 +21,7 @@
 
 /**
  * @typedef {object} Account
+ * @property {number} visits
  * @property {number} visits_done
  * @property {string} opens_at
  * @property {string} closes_at

@@ -82,6 +82,7 @@ def _content(person: Participant, stage: Stage) -> dict[str, Any]:
 def _account(person: Participant, state: str) -> dict[str, Any]:
     lines = [line for line in person.ledger.all() if line.revealed or state in ENDED]
     return {
+        "visits": person.visits,
         "visits_done": person.visits_done,
         "opens_at": person.opens_at,
         "closes_at": person.closes_at,

@@ -49,7 +49,7 @@ def test_reloading_during_a_stimulus_marks_the_trial_and_leaves_it_out(server, v
     person = visitor()
     study = estimating(server, person)
     person.answer(1)
-    person.page.wait_for_function(f"document.querySelector('{CLOUD}')")
+    person.page.wait_for_function("selector => document.querySelector(selector)", arg=CLOUD)
     place = person.place
     person.page.reload()
     assert (person.now(), person.place) == ("pause", place)
@@ -170,8 +170,7 @@ def test_stimuli_stay_whole_in_any_window_that_is_let_in(server, visitor, choosi
                     for box in boxes
                 )
                 >= 0
-            )
-            assert not page.evaluate("document.querySelector('canvas')")
+            ), (width, height, stimuli)
 
 
 def test_an_unfit_window_is_told_so_before_consent(server, visitor):

@@ -79,6 +79,7 @@ class Visitor:
               return stage.dataset.screen || (state !== "stage" && state);
             }""",
             timeout=90_000,
+            polling=20,
         ).json_value()
 
     def until(self, *wanted):
@@ -100,6 +101,7 @@ class Visitor:
                 "place => { const { trial, screen } = document.getElementById('stage').dataset;"
                 " return trial !== place || !screen; }",
                 arg=place,
+                polling=20,
             )
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 from modeling.arrays import Floats
 from modeling.explorer import Chart
 
-FRAME = {"left": 58, "right": 448, "top": 10, "bottom": 250}
+FRAME = {"left": 76, "right": 448, "top": 10, "bottom": 250}
 
 
 def lay_out(chart: Chart) -> dict[str, Any]:
@@ -32,9 +32,9 @@ def _axis(
     """A scale from round number to round number, and each tick's place and label."""
     finite = values[np.isfinite(values)]
     lowest, highest = (finite.min(), finite.max()) if len(finite) else (0.0, 1.0)
-    # A flat curve gets some room, so that rounding error does not look like a slope.
-    margin = max(0.0, (max(abs(highest), 1e-9) / 100 - (highest - lowest)) / 2)
-    lowest, highest = lowest - margin, highest + margin
+    if math.isclose(lowest, highest, rel_tol=1e-4, abs_tol=1e-12):
+        # A flat curve is drawn against zero, so that rounding error does not look like a slope.
+        lowest, highest = min(0.0, 1.2 * lowest), max(0.0, 1.2 * highest) or 1.0
     rough = (highest - lowest) / 6
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= rough)

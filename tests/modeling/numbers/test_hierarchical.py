@@ -28,7 +28,8 @@ def drawn_from_the_model(people, repeats):
 
 
 def test_the_rearranged_density_is_the_papers():
-    numpyro = pytest.importorskip("numpyro")
+    import numpyro
+
     from modeling.numbers.estimation.hierarchical.model import model, summarise
 
     trials = pooled_trials(drawn_from_the_model(1, 3), science.first_table)
@@ -60,7 +61,6 @@ def test_the_rearranged_density_is_the_papers():
 
 
 def test_data_from_the_model_is_recovered_with_progress_and_diagnostics():
-    pytest.importorskip("numpyro")
     fractions = []
     tables = drawn_from_the_model(15, 6)
     result = analyse_optional(
@@ -77,11 +77,8 @@ def test_data_from_the_model_is_recovered_with_progress_and_diagnostics():
     assert set(report.figures) == {"5_spread", "6_bias"}
 
 
-def test_chains_converge_at_the_papers_size_when_people_are_alike(full):
-    pytest.importorskip("numpyro")
-    if not full:
-        pytest.skip("runs with --full")
-    tables = {"estimation": simulated("estimation", 36, seed=0)}
+def test_chains_converge_when_people_are_alike(full):
+    tables = {"estimation": simulated("estimation", 36 if full else 6, seed=0)}
     result = analyse_optional(science, "hierarchical", science.settings(), tables)
     assert result.analysis.numbers["diagnostics"].largest_r_hat < 1.01
 
@@ -89,7 +86,7 @@ def test_chains_converge_at_the_papers_size_when_people_are_alike(full):
 def test_a_missing_library_gets_a_plain_message(monkeypatch):
     absent = replace(science.optional_analyses["hierarchical"], needs=("no_such_library",))
     monkeypatch.setitem(science.optional_analyses, "hierarchical", absent)
-    with pytest.raises(InputError, match=r"needs no_such_library.*choicelab\[hierarchical\]"):
+    with pytest.raises(InputError, match=r"needs no_such_library.*pip install no_such_library"):
         find_optional(science, "hierarchical")
 
 

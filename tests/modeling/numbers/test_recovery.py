@@ -56,9 +56,7 @@ def test_alpha_is_recovered_and_bic_picks_its_model(name, alpha):
 
 @pytest.mark.parametrize(("name", "alpha"), CASES)
 def test_estimates_have_the_stated_spread_and_intervals_cover(name, alpha, full):
-    if not full:
-        pytest.skip("runs with --full")
-    runs = 40
+    runs = 40 if full else 3
     found = [
         exponent(name, simulated(name, PEOPLE[name], seed, alpha=alpha)) for seed in range(runs)
     ]
@@ -66,7 +64,7 @@ def test_estimates_have_the_stated_spread_and_intervals_cover(name, alpha, full)
     covered = sum(each.low <= alpha <= each.high for each in found)
     print(name, alpha, f"mean {estimates.mean():.3f} SD {estimates.std(ddof=1):.3f}", covered)
     assert estimates.mean() == pytest.approx(alpha, abs=3 * SPREAD[name] / runs**0.5)
-    assert estimates.std(ddof=1) < 1.5 * SPREAD[name]
+    assert estimates.std(ddof=1) < (1.5 if full else 3) * SPREAD[name]
     assert covered >= binom.ppf(0.002, runs, 0.95)
 
 
