@@ -36,7 +36,7 @@ def test_manage_py_finds_nothing_amiss(command):
 
 def install(source, folder):
     subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    pins = ["--constraint", ROOT / "constraints.txt"]
+    pins = ["--compile-bytecode", "--constraint", ROOT / "constraints.txt"]
     subprocess.run([UV, "pip", "install", "--quiet", "--python", folder, *pins, source], check=True)
     return folder / "bin" / "choicelab"
 

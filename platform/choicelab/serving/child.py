@@ -1,4 +1,4 @@
-"""What the supervisor's children run: `web HOST PORT` or `worker QUEUE`."""
+"""What the supervisor's children run: `web HOST PORT` or `worker QUEUE NICENESS`."""
 
 import os
 import signal
@@ -25,7 +25,8 @@ def run_web(host: str, port: str) -> None:
     ).serve()
 
 
-def run_worker(queue: str) -> None:
+def run_worker(queue: str, niceness: str) -> None:
+    os.nice(int(niceness))
     import django
     from celery.exceptions import SecurityWarning
 
@@ -34,8 +35,6 @@ def run_worker(queue: str) -> None:
     from choicelab.serving.warming import warm_up
     from tasks_app import jobs
 
-    # Each queue gives way to uploads, and to the queues before it.
-    os.nice(5 * jobs.QUEUES.index(queue))
     if queue != jobs.SLOW:
         warm_up(fits=queue == jobs.ANALYSES)
     # Celery's warning about root concerns pickled messages; ours are job numbers in JSON.

@@ -86,8 +86,10 @@ def _run(address: str, port: int, *, demo: bool) -> None:
     connections.close_all()
 
     queues = [jobs.WAITING, jobs.SLOW, *[jobs.ANALYSES] * min(4, max(1, (os.cpu_count() or 1) - 1))]
+    # Each queue gives way to uploads, and to the queues before it.
+    workers = [("worker", queue, str(4 + 5 * jobs.QUEUES.index(queue))) for queue in queues]
     supervise(
-        [("web", address, str(port)), *(("worker", queue) for queue in queues)],
+        [("web", address, str(port)), *workers],
         is_ready=lambda: _answers(local, port),
         on_ready=lambda: print("\n".join(lines), flush=True),
     )

@@ -20,9 +20,9 @@ class Child:
         self._start()
 
     def _start(self) -> None:
-        # Its own session spares it the terminal's Ctrl-C, and the open pipe tells it that we live.
+        # Its own group spares it the terminal's Ctrl-C, and the open pipe tells it that we live.
         command = [sys.executable, "-P", "-m", "choicelab.serving.child", *self.arguments]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0)
         self.started = time.monotonic()
 
     def revive(self) -> None:
