@@ -3,7 +3,7 @@
 /** @import { Account, Reply } from "./types.js" */
 import { actions, button, el, paragraphs, show } from "./dom.js";
 import { ENTER, pressed } from "./input.js";
-import { cash, config, localTime, say } from "./texts.js";
+import { cash, localTime, say } from "./texts.js";
 
 /**
  * @param {HTMLElement} root
@@ -113,8 +113,6 @@ function earnings({ lines, total, visits }) {
     visits > 1 ? say("line_of_visit", { line: say(`line_${kind}`), visit }) : say(`line_${kind}`);
   /** @type {(name: string, value: string) => HTMLElement} */
   const row = (name, value) => el("tr", {}, el("th", { scope: "row" }, name), el("td", {}, value));
-  const rows = lines.map((line) =>
-    row(label(line), config.items[line.good]?.name ?? cash(line.amount)),
-  );
+  const rows = lines.map((line) => row(label(line), line.good || cash(line.amount)));
   return el("table", {}, el("tbody", {}, ...rows), el("tfoot", {}, row(say("total"), cash(total))));
 }

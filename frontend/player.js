@@ -89,7 +89,7 @@ export class Player {
     const { screen } = this.#prepared;
     const again = stage.timed && this.#seen.has(place);
     const marks = {
-      lost_focus: again || document.hidden,
+      lost_focus: again,
       ...(stage.timed && { seen_twice: again }),
     };
 
@@ -101,12 +101,14 @@ export class Player {
       return (saving ??= this.#outbox.add(position, index, { ...answer, ...marks }));
     };
     const play = async (/** @type {AbortSignal} */ signal) => {
-      const away = document.hidden || document.querySelector("dialog[open]");
+      const away =
+        document.hidden || !document.hasFocus() || document.querySelector("dialog[open]");
       const rest = index > 0 && index % stage.options.break_every === 0;
       if (again || rest || (stage.timed && away)) {
         Object.assign(root.dataset, { screen: "pause", trial: place });
         await showPause(root, rest ? "break" : "interrupted", signal);
       }
+      marks.lost_focus ||= !document.hasFocus();
       addEventListener("blur", () => (marks.lost_focus = true), { signal });
       Object.assign(root.dataset, { screen: stage.screen, trial: place });
       this.#seen.add(place);

@@ -11,6 +11,7 @@
  * @property {boolean} timed
  * @property {boolean} resumed Whether some page was sent this stage before.
  * @property {number} elapsed Seconds since it was first sent.
+ * @property {number} issuedAt That moment, on this page's clock.
  * @property {Record<string, any>} options
  * @property {Record<string, any>[]} trials
  * @property {number} visit

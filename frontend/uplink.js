@@ -130,7 +130,10 @@ export class Uplink extends EventTarget {
     // A refused answer leaves its trial missing, so the player asks it again.
     const refused = answers.filter((_, index) => reply.receipts[index].status === "refused");
     await Promise.all(refused.map((entry) => this.#outbox.remove(entry)));
-    if (reply.stage) this.stage = { position: reply.position ?? -1, content: reply.stage };
+    if (reply.stage) {
+      const issuedAt = performance.now() - 1000 * reply.stage.elapsed;
+      this.stage = { position: reply.position ?? -1, content: { ...reply.stage, issuedAt } };
+    }
     this.reply = reply;
     this.failures = 0;
     this.#batch = Math.min(LARGEST_BATCH, this.#batch * 2);

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from modeling.errors import InputError
+from modeling.errors import NoAnswersError
 from modeling.options import Options
 from modeling.results import Provenance, Result, Sample
 from modeling.science import AnyScience
@@ -36,7 +36,7 @@ def analyse(
     kept = included(tables)
     people = list(by_person({name: rows for name, rows in kept.items() if name != "participants"}))
     if not people:
-        raise InputError(
+        raise NoAnswersError(
             "There are no answers to analyse: every row of trials is excluded or absent."
         )
 

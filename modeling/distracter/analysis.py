@@ -5,7 +5,7 @@ import pandas as pd
 from modeling.distracter.findings import findings
 from modeling.distracter.outcomes import compute_outcomes
 from modeling.distracter.tables import BIDS, CHOICES
-from modeling.errors import InputError
+from modeling.errors import InputError, NoAnswersError
 from modeling.results import Analysis, Section
 from modeling.tables import Tables
 
@@ -13,7 +13,7 @@ from modeling.tables import Tables
 def analyse(tables: Tables, fits: pd.DataFrame) -> Analysis:
     choices = tables.get(CHOICES.name)
     if choices is None or not (choices["phase"] == "main").any():
-        raise InputError(
+        raise NoAnswersError(
             "There are no main-phase choices to fit. Add a file of choices; "
             "to build trial sets from bids alone, use the design command."
         )

@@ -1,6 +1,5 @@
 """Every model fitted to one person, each starting from the optima of those nested in it."""
 
-import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,11 +8,10 @@ import pandas as pd
 
 from modeling.distracter.models import CLIPPING, Offers
 from modeling.distracter.tables import CHOICES, MODEL_PARAMETERS, OPTIONS, PARAMETER_NAMES
+from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, like_guessing
 from modeling.fitting import Fit, Parameter, bound_flags, maximise
 from modeling.tables import Tables
 
-FEWEST_TRIALS = 8
-FEW_TRIALS = 100
 MANY_TIMEOUTS = 0.25
 
 PARAMETERS = {
@@ -65,7 +63,7 @@ def fit_person(tables: Tables) -> list[dict[str, Any]]:
     for model, fit in fit_models(offers).items():
         own = doubts | {
             steady: "lambda" in fit.estimates and not answered[["sd_1", "sd_2"]].to_numpy().all(),
-            "no better than guessing": fit.bic >= 2 * fit.n * math.log(len(OPTIONS)),
+            "no better than guessing": like_guessing(fit.bic, fit.n, len(OPTIONS)),
         }
         flag = "; ".join([*fit.flags, *(doubt for doubt, applies in own.items() if applies)])
         criteria = {"nll": fit.nll, "n": fit.n, "aic": fit.aic, "bic": fit.bic}

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from modeling.errors import InputError
+from modeling.errors import NoAnswersError
 from modeling.lottery.findings import findings
 from modeling.lottery.outcomes import compute_outcomes
 from modeling.lottery.tables import CHOICES
@@ -19,7 +19,7 @@ def analyse(tables: Tables, fits: pd.DataFrame, seed: int) -> Analysis:
         if table.name in tables and (tables[table.name]["phase"] == "main").any()
     ]
     if not sizes:
-        raise InputError(
+        raise NoAnswersError(
             "There are no main-phase choices to fit. Add a file of choices; "
             "to build trial sets from bids alone, use the design command."
         )

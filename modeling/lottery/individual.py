@@ -1,11 +1,11 @@
 """Both models fitted to one person, per environment and number of options."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from modeling.arrays import Floats, Integers
+from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, like_guessing
 from modeling.fitting import Fit, maximise
 from modeling.lottery.models import MODELS, Choices, Model
 from modeling.lottery.settings import LotterySettings
@@ -13,8 +13,6 @@ from modeling.lottery.tables import CHOICES, ENVIRONMENTS, MAX_PAYOFF, payoffs_o
 from modeling.probit import best_noise
 from modeling.tables import Tables
 
-FEWEST_TRIALS = 8
-FEW_TRIALS = 100
 _STARTS = 3
 
 
@@ -51,7 +49,7 @@ def fit_block(payoffs: Floats, chosen: Integers, rho: float) -> list[dict[str, A
         doubts = {
             "few trials": trials < FEW_TRIALS,
             "always the same position": len(set(chosen)) == 1,
-            "no better than guessing": fit.bic >= 2 * trials * math.log(options),
+            "no better than guessing": like_guessing(fit.bic, trials, options),
             "no errors, so the estimates are not unique": fit.nll < 0.01,
         }
         flag = "; ".join([*fit.flags, *(doubt for doubt, applies in doubts.items() if applies)])

@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtr
 
 from modeling.arrays import Booleans, Floats, Integers
+from modeling.doubts import FEW_TRIALS, like_guessing
 from modeling.fitting import Fit, Parameter, maximise
 from modeling.numbers.encoding import (
     ALPHA_BOUNDS,
@@ -21,7 +22,7 @@ from modeling.numbers.encoding import (
     alpha_text,
 )
 from modeling.numbers.exponent import Exponent, measure_exponent
-from modeling.numbers.tables import FEW_TRIALS, criteria, with_doubts
+from modeling.numbers.tables import criteria, with_doubts
 
 FREE_ALPHA = Parameter("alpha", *ALPHA_BOUNDS)
 _LAPSE, _BIAS = Parameter("eta", 0, 0.5), Parameter("bias", -5, 5)
@@ -161,7 +162,7 @@ def own_row(choices: Choices, *, biased: bool = False) -> dict[str, Any]:
     doubts = {
         "few trials": trials < FEW_TRIALS,
         "always the same answer": len(np.unique(choices.first)) == 1,
-        "no better than guessing": fitted.fit.bic >= 2 * trials * math.log(2),
+        "no better than guessing": like_guessing(fitted.fit.bic, trials, 2),
         "no errors, so the estimates are not unique": fitted.fit.nll < 0.01,
     }
     noise = fitted.fit.estimates["s"]

@@ -9,6 +9,7 @@ from scipy.optimize import brentq
 from scipy.special import ndtri, stdtrit
 
 from modeling.arrays import Floats
+from modeling.comparison import count_people
 from modeling.numbers.encoding import ALPHA_BOUNDS, alpha_text
 from modeling.results import Finding
 
@@ -76,13 +77,14 @@ def exponent_finding(alpha: Exponent | None, predicted: float) -> Finding:
         verdict = f"contains the prediction but also {' and '.join(rivals)}, so it is inconclusive"
     else:
         verdict = "excludes the prediction"
+    few = f", from only {count_people(alpha.people)}" if alpha.people < _FEW_PEOPLE else ""
     caveat = (
         " So few people say little about how people differ, so do not generalise from it."
-        if alpha.people < _FEW_PEOPLE
+        if few
         else ""
     )
     return Finding(
-        f"α = {alpha.estimate:.2f} (95% interval {alpha.low:.2f} to {alpha.high:.2f}); {prediction}.",
+        f"α = {alpha.estimate:.2f} (95% interval {alpha.low:.2f} to {alpha.high:.2f}){few}; {prediction}.",
         f"Noise grows as the range's width to the power α. The interval {verdict}.{caveat} "
         f"It is the maximum-likelihood α of the model {alpha.model}.",
     )

@@ -7,8 +7,6 @@ from modeling.numbers.encoding import ENCODINGS
 from modeling.tables import FIT_QUALITY, PARTICIPANT, Column, Rule, Table
 
 EVERYONE = "all"
-FEWEST_TRIALS = 8
-FEW_TRIALS = 100
 
 TRIAL = Column("trial", "integer", "Position in the visit, from 1.", False, bounds=(0, 1e9))
 BLOCK = Column("block", "integer", "The block, from 1; each has one range.", False, bounds=(0, 1e9))

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from modeling.arrays import Floats
-from modeling.errors import InputError
+from modeling.errors import NoAnswersError
 from modeling.tables import Table, Tables
 
 
@@ -58,7 +58,7 @@ def pooled_trials(tables: Tables, table: Table) -> pd.DataFrame:
     """Everyone's main trials from the narrowest range up, each with its half of the block."""
     trials = main_trials(tables[table.name], table)
     if trials.empty:
-        raise InputError("There are no main-phase answers to analyse, only practice.")
+        raise NoAnswersError("There are no main-phase answers to analyse, only practice.")
     order = ["width", "prior_min", *(["trial"] if "trial" in trials else [])]
     trials = trials.sort_values(order, kind="stable", ignore_index=True)
     blocks = trials.groupby(["participant", "range"])["width"]

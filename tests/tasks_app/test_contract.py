@@ -10,6 +10,7 @@ from choicelab.analyses.results import fit_rows, reports_of
 from modeling.analysis import analyse
 from modeling.reading import read_tables
 from tasks_app import jobs
+from tasks_app.models import Response
 from tasks_app.paradigms.task import find_task, task_names
 from tests.runs import Run, make_study, work
 
@@ -54,3 +55,24 @@ def test_exported_tables_reproduce_the_live_results(paradigm, client, tmp_path):
     assert again.summary() == reports_of(study).get().summary
     assert again.sample.excluded_people == {"stopped early": 1}
     assert sorted(row["nll"] or 0 for row in fit_rows(study)) == sorted(again.fits.nll.fillna(0))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("phases", [{"main"}, {"main", "watch", "practice", "feedback"}])
+def test_no_job_fails_when_a_person_leaves_nothing_to_analyse(paradigm, phases):
+    run = Run(make_study(paradigm)).until("finished")
+    for response in Response.objects.exclude(stage__table="").select_related("stage"):
+        if response.stage.trials[response.trial].get("phase", "main") in phases:
+            Response.objects.filter(pk=response.pk).update(
+                answer=response.answer | {"seen_twice": True}
+            )
+    work(jobs.FIT)
+    work(jobs.REPORT)
+    assert set(run.study.jobs.values_list("state", "error")) == {("done", "")}
+
+
+@pytest.mark.django_db
+def test_leaving_at_the_last_questions_costs_no_pay(paradigm):
+    run = Run(make_study(paradigm)).until("demographics")
+    assert "bonus" in {line["kind"] for line in run.sync(leave="stop")["account"]["lines"]}
+    assert run.person.status == "finished"

@@ -122,3 +122,16 @@ def test_a_choice_after_the_deadline_is_refused_and_a_timeout_is_stored():
         "refused",
         "stored",
     ]
+
+
+def test_the_ledger_names_a_good_as_the_person_saw_it():
+    study = make_study("distracter")
+    for key in catalogue(study):
+        study.item_texts.create(item=key, name=f"Our {key}")
+    run = Run(study).until("appraise")
+    run.sync(answers=[entry | {"answer": {"bid": 90}} for entry in run.entries()])
+    while not run.person.ledger.exists():
+        run.until("pick").sync(
+            answers=[entry | {"answer": {"choice": 1}} for entry in run.entries()]
+        )
+    assert run.person.ledger.get(kind="good").good.startswith("Our ")

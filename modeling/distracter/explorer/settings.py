@@ -15,20 +15,29 @@ Numbers = Annotated[
 
 
 class Circuit(Options):
-    """The constants of R = K·X/(σ_H + wΣY) + ηN."""
+    """The constants of R = K·X/(σ_H + wΣY) + ηN. The steps bind only the sliders."""
 
-    value_1: float = Field(88, ge=1, le=200, multiple_of=1)
+    value_1: float = Field(88, ge=1, le=200, json_schema_extra={"multipleOf": 1})
     """V₁, the value of the better target."""
-    value_2: float = Field(83, ge=1, le=200, multiple_of=1)
+    value_2: float = Field(83, ge=1, le=200, json_schema_extra={"multipleOf": 1})
     """V₂, the value of the other target."""
-    gain: float = Field(75, ge=1, le=200, multiple_of=1)
+    gain: float = Field(75, ge=1, le=200, json_schema_extra={"multipleOf": 1})
     """K, the largest response."""
-    baseline: float = Field(1, ge=1, le=300, multiple_of=1)
+    baseline: float = Field(1, ge=1, le=300, json_schema_extra={"multipleOf": 1})
     """σ_H, the constant in the denominator."""
-    weight: float = Field(1, ge=0, le=2, multiple_of=0.05)
+    weight: float = Field(1, ge=0, le=2, json_schema_extra={"multipleOf": 0.05})
     """w, the weight of normalization."""
     shared_denominator: bool = False
     """Give all options one draw of the denominator, instead of one each."""
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.value_1 < self.value_2:
+            raise ValueError(
+                f"value_1 is {self.value_1:g} but value_2 is {self.value_2:g}; "
+                "expected value_1 to be the better target"
+            )
+        return self
 
 
 class Knobs(Circuit):
@@ -83,12 +92,3 @@ class ExplorerSettings(Circuit):
     """η under high time pressure."""
     scaling_late_low: float = Field(0, ge=0, le=50)
     """η under low time pressure, where the distracter's ε is c·V₃."""
-
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
-        if self.value_1 < self.value_2:
-            raise ValueError(
-                f"value_1 is {self.value_1:g} but value_2 is {self.value_2:g}; "
-                "expected value_1 to be the better target"
-            )
-        return self

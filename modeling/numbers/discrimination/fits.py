@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
+from modeling.doubts import FEWEST_TRIALS
 from modeling.fitting import Parameter
 from modeling.numbers.choice import (
     ChoiceFit,
@@ -20,7 +21,7 @@ from modeling.numbers.choice import (
 )
 from modeling.numbers.discrimination.tables import COMPARISONS
 from modeling.numbers.encoding import CHOICE_ALPHA, ENCODINGS, Encoding, encode
-from modeling.numbers.tables import FEWEST_TRIALS, unfitted
+from modeling.numbers.tables import unfitted
 from modeling.numbers.trials import main_trials
 
 

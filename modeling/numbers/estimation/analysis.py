@@ -15,7 +15,7 @@ from modeling.numbers.trials import pooled_trials
 from modeling.results import Analysis, Finding, Section
 from modeling.tables import Tables
 
-_FEW_PER_NUMBER = 10
+_FEW_PER_NUMBER = 25
 
 
 def analyse(tables: Tables, fits: pd.DataFrame) -> Analysis:

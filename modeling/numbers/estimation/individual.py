@@ -4,12 +4,13 @@ from typing import Any
 
 import pandas as pd
 
+from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS
 from modeling.numbers.encoding import ENCODINGS, ESTIMATION_ALPHA
 from modeling.numbers.estimation.fits import Answers
 from modeling.numbers.estimation.surfaces import blocks_of
 from modeling.numbers.estimation.tables import ESTIMATES
 from modeling.numbers.estimation.variants import Sharing, Variant
-from modeling.numbers.tables import FEW_TRIALS, FEWEST_TRIALS, unfitted, with_doubts
+from modeling.numbers.tables import unfitted, with_doubts
 from modeling.numbers.trials import main_trials
 
 _MODELS: dict[str, float | Sharing] = {"alpha=1/2": ESTIMATION_ALPHA, "alpha=free": "individual"}

@@ -94,8 +94,8 @@ def wide_predictions(numbers: pd.DataFrame, bins: pd.DataFrame) -> pd.DataFrame:
     widths = sorted(bins["width"].unique())
     if len(widths) != 3 or bins["range"].nunique() != 3:
         return pd.DataFrame()
-    narrowest = numbers.loc[numbers["width"] == widths[0], "number"]
-    centre = (narrowest.min() + narrowest.max()) // 2
+    narrowest = numbers.loc[numbers["width"] == widths[0], "range"].iloc[0]
+    centre = sum(map(int, narrowest.split("–"))) // 2
     at_centre = numbers[numbers["number"] == centre]
     places = pd.concat(
         [

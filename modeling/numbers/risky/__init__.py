@@ -1,11 +1,13 @@
 """Choosing between a sure amount and a lottery: the science half."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 from numpy.random import Generator
 
 from modeling.numbers import PAPER
+from modeling.numbers.risky.exclusions import ALWAYS_SURE, reasons_to_leave_out
 from modeling.numbers.risky.settings import ORDERS, RiskyPopulation, RiskySettings
 from modeling.numbers.risky.simulated import Gambler
 from modeling.numbers.risky.tables import FITS, OFFERS
@@ -30,6 +32,14 @@ class Risky(Science[RiskySettings, RiskyPopulation]):
 
     def first_trials(self, settings: RiskySettings, condition: str, rng: Generator) -> pd.DataFrame:
         return risky_trials(settings, ORDERS[condition], rng)
+
+    def exclusions(self, settings: RiskySettings, tables: Tables) -> Mapping[str, str]:
+        if OFFERS.name not in tables:
+            return {}
+        rows = answered(tables[OFFERS.name], OFFERS)
+        return dict.fromkeys(
+            rows["participant"][reasons_to_leave_out(settings, rows) == ALWAYS_SURE], ALWAYS_SURE
+        )
 
     def recruit(self, population: RiskyPopulation, rng: Generator) -> SimulatedPerson:
         return Gambler(population.draw(rng, eta=(0, 0.5)))

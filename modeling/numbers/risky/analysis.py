@@ -23,8 +23,8 @@ def analyse(settings: RiskySettings, rows: pd.DataFrame, fits: pd.DataFrame) -> 
     exclusions = Section(
         "The paper's exclusions",
         "Only each person's first condition is analysed, since the second is coloured by the "
-        "first. A trial is counted under the first reason that applies: a person who always took "
-        "the sure amount, the second condition, adaptation, then speed.",
+        "first. A trial is counted under the first reason that applies: the second condition, "
+        "adaptation, then speed. Anyone who always took the sure amount is left out altogether.",
         (ResultTable("left_out", "What was left out", left_out),) if len(left_out) else (),
     )
     if trials.empty:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from modeling.doubts import FEWEST_TRIALS
 from modeling.numbers.choice import (
     ChoiceFit,
     Choices,
@@ -15,7 +16,7 @@ from modeling.numbers.choice import (
 from modeling.numbers.encoding import CHOICE_ALPHA
 from modeling.numbers.risky.exclusions import ALWAYS_SURE, reasons_to_leave_out
 from modeling.numbers.risky.settings import RiskySettings
-from modeling.numbers.tables import FEWEST_TRIALS, unfitted
+from modeling.numbers.tables import unfitted
 
 ALPHAS = (0, 0.5, 0.75, 1)
 

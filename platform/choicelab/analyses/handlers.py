@@ -8,6 +8,7 @@ from django.utils import timezone
 from choicelab.analyses.models import Report
 from choicelab.analyses.results import withdrawals
 from modeling.analysis import analyse, included
+from modeling.errors import NoAnswersError
 from modeling.optional import analyse_optional
 from modeling.report import make_report
 from modeling.results import plain
@@ -19,7 +20,8 @@ def fit_participant(job: Job) -> jobs.Commit:
     person, study = job.participant, job.study
     assert person is not None
     tables = included(tidy.frames(study, person))
-    fits = plain(study.task.science.fit(person.options, tables)) if tables else []
+    has_trials = tables.keys() - {"participants"}
+    fits = plain(study.task.science.fit(person.options, tables)) if has_trials else []
 
     def commit() -> None:
         # Somebody who withdrew meanwhile no longer matches.
@@ -43,17 +45,14 @@ def write_report(job: Job) -> jobs.Commit:
         result = analyse_optional(
             science, name, study.options, tables, notes=notes, progress=progress
         )
-    elif included(tables):
-        people = study.participants.only("number", "fits", "study")
-        result = analyse(
-            science,
-            study.options,
-            tables,
-            notes=notes,
-            fitted={each.name: each.fits for each in people},
-        )
     else:
-        return lambda: None
+        fitted = {
+            each.name: each.fits for each in study.participants.only("number", "fits", "study")
+        }
+        try:
+            result = analyse(science, study.options, tables, notes=notes, fitted=fitted)
+        except NoAnswersError:
+            return lambda: None
     if notes:
         result = replace(result, title=f"{result.title} (simulated data)")
     report = Report(

@@ -71,8 +71,7 @@ class DistracterTask(Task[DistracterTaskSettings]):
                 pages(fill(texts["block"], block=block, seconds=f"{deadlines[pressure] / 1000:g}")),
                 trials(CHOOSE, where, deadline_ms=deadlines[pressure], break_every=BREAK_EVERY),
             ]
-        *survey, debrief = self.closing(settings)
-        return [[*stages, *survey, payment(EXPLAIN), debrief]]
+        return [[*stages, payment(EXPLAIN), *self.closing(settings)]]
 
     def pay(
         self, settings: DistracterTaskSettings, answered: Sequence[Trial], lots: Lots
@@ -85,7 +84,8 @@ class DistracterTask(Task[DistracterTaskSettings]):
         bids = 2 * goods * settings.bid_passes
         block = math.comb(settings.targets, 2) * settings.distracters
         inspecting = 60 * settings.inspection_minutes if settings.inspection == "lab" else 4 * goods
-        bidding = bids * (2.5 + 3 * settings.ask_certainty)
+        # In the public data, a bid takes 7 s at the median and 10 s on average.
+        bidding = bids * (4 + 5 * settings.ask_certainty)
         choosing = 3.3 * (2 * block + settings.practice_trials)
         return {
             "bids": bids,
@@ -94,7 +94,7 @@ class DistracterTask(Task[DistracterTaskSettings]):
             "endowment": settings.cash(MAX_BID),
             "choice_cash": settings.cash(settings.choice_cash),
             "reaches": "is at least" if settings.tie_buys else "is above",
-            "minutes": math.ceil((60 + inspecting + bidding + choosing) / 60),
+            "minutes": round((60 + inspecting + bidding + choosing) / 60),
             "visits": "one visit",
         }
 

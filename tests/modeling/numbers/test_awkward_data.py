@@ -128,7 +128,6 @@ def test_risky_exclusions_are_the_papers_and_are_counted(order):
         rows = rows.assign(trial=(rows.trial - 1) % 300 + 1)
     result = analysed("risky", rows if order == "line" else rows[::-1])
     assert {row["reason"]: row["trials"] for row in result.summary()["results"]["left_out"]} == {
-        "always took the sure amount in a condition": 600,
         "second condition": 600,
         "adaptation trial": 60,
         "faster than 500 ms": 2,
@@ -136,7 +135,8 @@ def test_risky_exclusions_are_the_papers_and_are_counted(order):
     assert set(joint(result).n) == {538}
     own = result.fits.set_index("participant")
     assert (own.width["s002"], own.width["s003"]) == pytest.approx((12, 4))
-    assert own.flag["s001"].startswith("left out: always took the sure amount")
+    assert (result.sample.analysed, "s001" in own.index) == (2, False)
+    assert result.sample.excluded_people == {"always took the sure amount in a condition": 1}
 
 
 def test_risky_study_with_nothing_left_says_so():

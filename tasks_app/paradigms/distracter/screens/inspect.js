@@ -26,7 +26,7 @@ export default async function inspect({ trial, stage, root, signal }) {
 
   const opened = new Set();
   // The server's clock counts, so reloading neither restarts the wait nor skips it.
-  const readyAt = performance.now() + (trial.seconds - stage.elapsed) * 1000;
+  const readyAt = stage.issuedAt + trial.seconds * 1000;
   function update() {
     const left = Math.max(0, Math.ceil((readyAt - performance.now()) / 1000));
     const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
