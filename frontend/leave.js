@@ -6,7 +6,7 @@ import { say } from "./texts.js";
 
 /**
  * @param {boolean} running Whether there is anything left to stop.
- * @param {(how: "stop" | "withdraw") => void} leave
+ * @param {(how: "stop" | "withdraw") => Promise<void>} leave
  */
 export function offerToLeave(running, leave) {
   const dialog = el("dialog", { "aria-label": say("leave_title") });
@@ -31,9 +31,9 @@ export function offerToLeave(running, leave) {
       );
       cancel.focus();
     };
-    confirm.onclick = () => {
+    confirm.onclick = async () => {
+      await leave(how);
       dialog.close();
-      leave(how);
     };
     return el("div", { class: "way" }, choose, el("p", { class: "quiet" }, text));
   }

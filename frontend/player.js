@@ -58,8 +58,8 @@ export class Player {
   }
 
   /** @param {"stop" | "withdraw"} how */
-  leave(how) {
-    this.#outbox.add(LEAVING, 0, { leave: how });
+  async leave(how) {
+    await this.#outbox.add(LEAVING, 0, { leave: how });
     this.#interrupt();
   }
 

@@ -84,7 +84,8 @@ def maximise(
         for start in starts
     ]
     point, nll, _ = min(searches, key=lambda search: search[1])
-    values = natural(point)
+    # A logarithm there and back would leave a bound such as 0 a rounding error away.
+    values = np.select([point <= lower, point >= upper], list(limits), natural(point))
     estimates = {each.name: float(value) for each, value in zip(parameters, values, strict=True)}
     return Fit(
         estimates, float(nll), len(likelihood(values)[0]), bound_flags(parameters, estimates)

@@ -1,5 +1,8 @@
 """Runs through a study inside the test process: the real protocol, with jobs run on demand."""
 
+from datetime import timedelta
+from unittest.mock import patch
+
 import numpy as np
 from django.contrib.auth.models import User
 from django.test import Client
@@ -20,7 +23,9 @@ def make_study(paradigm="lottery", owner=None, **fields):
 def work(*kinds):
     """What a worker does, for jobs of these kinds."""
     for job in jobs.unfinished().filter(kind__in=kinds).order_by("pk"):
-        jobs.run(job.pk)
+        # A test's open transaction would block the thread that renews leases.
+        with patch.object(jobs, "LEASE", timedelta(hours=1)):
+            jobs.run(job.pk)
 
 
 class Run:

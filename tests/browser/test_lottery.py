@@ -165,6 +165,7 @@ def test_a_withdrawal_made_during_an_outage_outlives_the_tab(server, visitor):
     for way in ("Stop for good", "Withdraw and"):
         for name in ("Stop or withdraw", way, "Yes, I am sure"):
             person.button(name).click()
+        expect(person.page.locator("dialog")).to_have_count(0)
         person.heading("has not reached us yet")
     context = person.page.context
     person.page.close()

@@ -180,7 +180,7 @@ class Visitor:
                 ("ArrowLeft", "ArrowRight")[best - 1] if len(options) == 2 else str(best)
             )
         else:
-            self.press(self.page.locator(".lottery").nth(best - 1))
+            self.press(self.page.locator(".choice").nth(best - 1))
 
     def on_pause(self):
         self.press(self.button("Continue"))

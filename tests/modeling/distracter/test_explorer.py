@@ -13,25 +13,23 @@ SETTINGS = explorer.settings()
 DRAWS = 200_000
 
 
-def any_knob(field):
-    if field.annotation is bool:
+def any_knob(control):
+    if control["type"] == "boolean":
         return st.booleans()
-    limits = {
-        name: getattr(rule, name)
-        for rule in field.metadata
-        for name in ("ge", "le", "multiple_of")
-        if hasattr(rule, name)
-    }
-    step = limits["multiple_of"]
-    return st.integers(round(limits["ge"] / step), round(limits["le"] / step)).map(
-        lambda n: round(n * step, 6)
-    )
+    step = control["multipleOf"]
+    steps = st.integers(round(control["minimum"] / step), round(control["maximum"] / step))
+    return steps.map(lambda n: round(n * step, 6))
 
 
 def knobs(*names):
-    return st.builds(
-        explorer.knobs, **{name: any_knob(explorer.knobs.model_fields[name]) for name in names}
-    )
+    controls = explorer.knobs.model_json_schema()["properties"]
+
+    def in_order(given):
+        values = {name: control["default"] for name, control in controls.items()} | given
+        values["value_2"], values["value_1"] = sorted([values["value_1"], values["value_2"]])
+        return explorer.knobs(**values)
+
+    return st.fixed_dictionaries({name: any_knob(controls[name]) for name in names}).map(in_order)
 
 
 def test_accuracy_is_the_published_one():

@@ -23,7 +23,7 @@ def run(people, **traits):
 
 
 def test_default_population_is_fitted_as_likelihood_theory_says(full):
-    tables, result, both = run(220 if full else 24)
+    tables, result, both = run(220 if full else 48)
     names = ["sigma", "gamma", "w", "lambda"]
     gains = []
     for person, own in (
@@ -38,7 +38,8 @@ def test_default_population_is_fitted_as_likelihood_theory_says(full):
     # The maximum is never below the truth, and by Wilks's theorem at most a χ² on 4 df above it.
     assert min(gains) > -0.05
     assert sum(gains) < chi2.ppf(0.999, 4 * len(gains))
-    assert min(ranks.values()) > 0.3
+    # The small sample can only show that each correlation is above 0, at the 5% level.
+    assert min(ranks.values()) > (0.3 if full else 1.645 / len(both) ** 0.5)
 
 
 @pytest.mark.parametrize("model", ["m1", "m2", "m3", "m4"])
