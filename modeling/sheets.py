@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import sys
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
@@ -95,5 +96,6 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     for row in reader:
         if "".join(row).strip():
-            yield line, row
+            # Cells repeat a lot, and sharing their text takes far less memory.
+            yield line, list(map(sys.intern, row))
         line = reader.line_num + 1

@@ -38,7 +38,8 @@ def describe(
 def _issue(person: Participant, stage: Stage) -> None:
     stage.issued_at = timezone.now()
     stage.save(update_fields=["issued_at"])
-    if person.closes_at is not None and person.closes_at < stage.issued_at + TIME_TO_FINISH:
+    under_way = stage.visit > person.visits_done
+    if under_way and person.closes_at and person.closes_at < stage.issued_at + TIME_TO_FINISH:
         person.closes_at = stage.issued_at + TIME_TO_FINISH
         person.save(update_fields=["closes_at"])
 

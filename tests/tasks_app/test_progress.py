@@ -38,10 +38,12 @@ def test_a_visit_opens_after_the_gap_and_closes_after_the_window(travel):
     assert [line["visit"] for line in run.reply["account"]["lines"]] == [1, 1]
 
 
-def test_the_gap_is_a_setting(travel):
-    run = real_run(visit_gap_hours=2)
+def test_the_gap_and_the_window_are_settings(travel):
+    run = real_run(visit_gap_hours=2, visit_window_hours=1)
     travel(2.1)
-    assert run.sync(begin=True)["state"] == "stage"
+    assert run.sync()["account"]["due"]
+    travel(3.1)
+    assert run.sync(begin=True)["state"] == "timed_out"
 
 
 def test_timed_out_people_and_paused_studies_still_upload_what_was_issued(travel):
