@@ -5,10 +5,12 @@ import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
 import uuid
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -77,6 +79,23 @@ class Server:
         """Its processes whose command names the role: web, waiting or analyses."""
         started = psutil.Process(self.process.pid).children(recursive=True)
         return [each for each in started if not role or role in each.cmdline()]
+
+    @contextmanager
+    def frozen(self, role):
+        """Suspends a worker. We hold SQLite's locks as we do, so that it cannot freeze with one."""
+        (worker,) = self.children(role)
+        with ExitStack() as locks:
+            for path in (self.folder / "data").glob("*.sqlite3"):
+                locks.enter_context(closing(sqlite3.connect(path, timeout=30))).execute(
+                    "BEGIN EXCLUSIVE"
+                )
+            worker.suspend()
+            eventually(lambda: worker.status() == psutil.STATUS_STOPPED)
+        try:
+            yield worker
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                worker.resume()
 
     @property
     def sign_in_link(self):

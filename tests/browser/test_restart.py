@@ -1,4 +1,3 @@
-import signal
 
 from tests.server import Server
 
@@ -8,15 +7,13 @@ def test_someone_waiting_for_their_sets_goes_on_after_a_crash(tmp_path, visitor)
     with Server(tmp_path) as server:
         study = server.study()
         person = visitor().join(study).until("bid")
-        (worker,) = server.children("waiting")
-        worker.suspend()
-        try:
+        with server.frozen("waiting") as worker:
             person.until("question").answer(4)
             person.heading("Preparing your next questions")
             person.shoot("waiting")
-            server.stop(signal.SIGKILL)
-        finally:
+            server.process.kill()
             worker.kill()
+        server.process.wait()
         server.start()
         person.until("between")
         stored = [row["valuation"] for row in server.rows(study, "tables/valuations")]

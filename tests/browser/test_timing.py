@@ -16,6 +16,22 @@ SCREEN = """(() => {
     callback(Math.round(frame * 1000 / HERTZ));
   });
 })()"""
+# On each of two offers: a key goes down at a set time, but is handled only after the deadline.
+BUSY_PAGE = """(() => {
+  const pressedAfter = [400, 1550], seen = new WeakSet();
+  new MutationObserver(() => {
+    const offer = document.querySelector("OFFER");
+    if (!offer || seen.has(offer)) return;
+    seen.add(offer);
+    setTimeout(() => {
+      const start = performance.now(), busy = (ms) => { while (performance.now() < start + ms); };
+      busy(pressedAfter.shift());
+      const event = new KeyboardEvent("keydown", { code: "KeyQ", key: "q" });
+      busy(1700);
+      dispatchEvent(event);
+    });
+  }).observe(document, { subtree: true, attributes: true });
+})()"""
 AZERTY = "navigator.keyboard.getLayoutMap = async () => new Map([['KeyQ', 'a'], ['KeyP', 'p']])"
 
 
@@ -105,46 +121,26 @@ def test_dropped_frames_are_counted_and_do_not_lengthen_a_display(server, visito
 
 def test_a_key_counts_by_when_it_went_down_not_when_it_is_handled(choosing):
     """Field row 17: the page is kept busy across the deadline, with the key's event waiting."""
-    person, stored = choosing(deadline=1000)
-    late = """([selector, pressedAfter]) => new Promise((resolve) => {
-      const watch = new MutationObserver(() => {
-        if (!document.querySelector(selector)) return;
-        watch.disconnect();
-        setTimeout(() => {
-          const start = performance.now(), busy = (ms) => { while (performance.now() < start + ms); };
-          busy(pressedAfter);
-          const event = new KeyboardEvent("keydown", { code: "KeyQ", key: "q" });
-          busy(1200);
-          resolve(dispatchEvent(event));
-        });
-      });
-      watch.observe(document.body, { subtree: true, attributes: true });
-    })"""
-    person.page.evaluate(late, [OFFER, 400])
-    expect(person.page.locator("#stage")).to_have_attribute("data-trial", person.place[:-1] + "1")
-    person.page.evaluate(late, [OFFER, 1050])
-    person.heading("Too slow")
+    _, stored = choosing(BUSY_PAGE.replace("OFFER", OFFER), deadline=1500)
     in_time, too_late = stored(2)
     assert in_time[f"position_{in_time['choice']}"] == "left"
-    assert 400 <= in_time["rt_ms"] <= 1000
+    assert 400 <= in_time["rt_ms"] <= 1500
     assert (too_late["choice"], too_late["rt_ms"]) == (None, None)
 
 
 def test_keys_go_by_position_are_labelled_as_printed_and_do_nothing_when_held(choosing):
     """Field row 18."""
-    person, stored = choosing(AZERTY)
+    person, stored = choosing(AZERTY, deadline=50_000)
     page = person.page
-    page.keyboard.down("p")
     page.locator(OFFER).wait_for()
     expect(page.locator(".corner.left kbd")).to_have_text("A")
-    page.keyboard.down("p")
-    page.keyboard.up("p")
     keyboard = page.context.new_cdp_session(page)
     # On AZERTY with Caps Lock, the key that types Q is elsewhere, and the leftmost types A.
-    for code, key in (("KeyA", "Q"), ("KeyQ", "A")):
+    for code, key, held in (("KeyP", "P", True), ("KeyA", "Q", False), ("KeyQ", "A", False)):
         expect(page.locator(".chosen")).to_have_count(0)
-        keyboard.send("Input.dispatchKeyEvent", {"type": "keyDown", "code": code, "key": key})
-    (row,) = stored(1)
+        press = {"type": "keyDown", "code": code, "key": key, "autoRepeat": held}
+        keyboard.send("Input.dispatchKeyEvent", press)
+    row = stored(1)[0]
     assert row[f"position_{row['choice']}"] == "left"
 
 

@@ -24,9 +24,7 @@ def test_a_slow_analysis_shows_progress_and_holds_up_no_other_result(tmp_path):
         assert server.api.post(f"{address}hierarchical/").status_code == 202
         eventually(lambda: 0 < standing()["progress"] < 1, 300)
 
-        (slow,) = server.children("slow")
-        slow.suspend()
-        try:
+        with server.frozen("slow"):
             bots(1)
             eventually(
                 lambda: (
@@ -34,7 +32,5 @@ def test_a_slow_analysis_shows_progress_and_holds_up_no_other_result(tmp_path):
                 ),
                 300,
             )
-        finally:
-            slow.resume()
         eventually(lambda: standing()["state"] == "done", 400)
         assert "R-hat" in server.api.get(f"{address}hierarchical/report.html").text

@@ -40,7 +40,7 @@ def crash_and_restart(server):
 
 
 def test_bots_finish_whole_while_every_process_is_killed_in_turn(server, full):
-    people, rounds = (60, 3) if full else (8, 1)
+    people, rounds = (60, 3) if full else (24, 1)
     study = server.study(short=False)
     bots = subprocess.Popen(
         [CHOICELAB, "bots", study["link"], "--participants", str(people), "--seed", "1"]

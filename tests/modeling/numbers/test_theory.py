@@ -27,7 +27,11 @@ def test_solving_the_constrained_problem_numerically_finds_the_closed_form(weigh
 
     start = np.append(0, np.full(len(weights), -10))
     constraint = {"type": "ineq", "fun": slack}
-    found = minimize(log_loss, start, method="SLSQP", constraints=constraint, tol=1e-14)
+    # The bounds are far from any optimum, and only keep a long step from underflowing.
+    bounds = [(-40, 40)] * len(start)
+    found = minimize(
+        log_loss, start, method="SLSQP", bounds=bounds, constraints=constraint, tol=1e-14
+    )
     code = optimal_code(prior, prior.centres, a, limit, cost)
     assert code.signals == pytest.approx(np.exp(found.x[0]), rel=1e-4)
     assert code.information == pytest.approx(np.exp(found.x[0] + found.x[1:]), rel=1e-3)
