@@ -14,7 +14,7 @@ from modeling.errors import NoAnswersError
 from modeling.options import Options
 from modeling.results import Provenance, Result, Sample
 from modeling.science import AnyScience
-from modeling.tables import Tables, by_person
+from modeling.tables import Tables, by_person, trial_tables
 
 FitRows = list[dict[str, Any]]
 Progress = Callable[[Sequence[Any]], Iterable[Any]]
@@ -34,7 +34,7 @@ def analyse(
     """Fit everyone who is not in `fitted` already, then run the paradigm's analysis."""
     tables = _marked(tables, science.exclusions(settings, tables))
     kept = included(tables)
-    people = list(by_person({name: rows for name, rows in kept.items() if name != "participants"}))
+    people = list(by_person(trial_tables(kept)))
     if not people:
         raise NoAnswersError(
             "There are no answers to analyse: every row of trials is excluded or absent."

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import fmin_l_bfgs_b
 
+from modeling import criteria
 from modeling.arrays import Floats, Integers
 
 Likelihood = Callable[[Floats], tuple[Floats, Floats]]
@@ -34,11 +35,11 @@ class Fit:
 
     @property
     def aic(self) -> float:
-        return 2 * len(self.estimates) + 2 * self.nll
+        return criteria.aic(self.nll, len(self.estimates))
 
     @property
     def bic(self) -> float:
-        return len(self.estimates) * math.log(self.n) + 2 * self.nll
+        return criteria.bic(self.nll, len(self.estimates), self.n)
 
 
 def maximise(

@@ -10,7 +10,7 @@ from modeling.errors import InputError
 from modeling.options import Options, refuse_unknown
 from modeling.results import Result
 from modeling.science import AnyScience, OptionalAnalysis
-from modeling.tables import Tables
+from modeling.tables import Tables, trial_tables
 
 
 def find_optional(science: AnyScience, name: str) -> OptionalAnalysis[Any]:
@@ -40,7 +40,7 @@ def analyse_optional(
     """A result of its own, which needs none of the main analysis."""
     optional = find_optional(science, name)
     kept = included(tables)
-    trials = [rows for table, rows in kept.items() if table != "participants"]
+    trials = trial_tables(kept).values()
     if not trials:
         raise InputError(f"The {name} analysis has no answers to work on.")
     people = {person for rows in trials for person in rows["participant"].unique()}

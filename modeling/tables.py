@@ -127,6 +127,11 @@ def participants_table(*facts: Column) -> Table:
     )
 
 
+def trial_tables(tables: Tables) -> Tables:
+    """Every table but the list of participants."""
+    return {name: rows for name, rows in tables.items() if name != "participants"}
+
+
 def by_person(tables: Tables) -> Iterator[tuple[str, Tables]]:
     """Each person's rows of every table that has some, in order of first appearance."""
     people: dict[str, dict[str, pd.DataFrame]] = {}

@@ -37,6 +37,13 @@ def record_responses(person: Participant, entries: Sequence[object]) -> list[Rec
     return receipts
 
 
+def first_problem(error: ValidationError, whole: str) -> str:
+    """The field at fault, or else `whole`, and what is wrong with it."""
+    problem = error.errors()[0]
+    field = ".".join(map(str, problem["loc"]))[:50] or whole
+    return f"{field}: {problem['msg']}"
+
+
 class _Batch:
     def __init__(self, person: Participant) -> None:
         self.person = person
@@ -60,9 +67,7 @@ class _Batch:
         try:
             return {"status": self._take(Entry.model_validate(raw)), "reason": ""}
         except ValidationError as error:
-            problem = error.errors()[0]
-            field = ".".join(map(str, problem["loc"]))[:50] or "entry"
-            return {"status": "refused", "reason": f"{field}: {problem['msg']}"}
+            return {"status": "refused", "reason": first_problem(error, "entry")}
         except ValueError as error:
             return {"status": "refused", "reason": str(error)}
 

@@ -20,6 +20,7 @@ from tasks_app.catalogue import catalogue
 from tasks_app.enrolment import enrol
 from tasks_app.exchange import Upload, sync
 from tasks_app.models import Participant, Picture, Study, new_token
+from tasks_app.responses import first_problem
 
 MAX_UPLOAD_BYTES = 256_000
 _COOKIE = "run"
@@ -50,9 +51,8 @@ def consent(request: HttpRequest, slug: str) -> HttpResponse:
         response = redirect(person.link)
         _remember(request, response, person)
         return response
-    html = mark_safe(
-        _markdown.render(wording.wording)
-    )  # The parser escapes any HTML in the wording.
+    # The parser escapes any HTML in the wording.
+    html = mark_safe(_markdown.render(wording.wording))
     resume = _unfinished_visit(request, study)
     return _page(
         request, study, "consent.html", wording=wording, html=html, key=new_token(), resume=resume
@@ -94,9 +94,7 @@ def upload(request: HttpRequest, token: str) -> HttpResponse:
     try:
         parsed = Upload.model_validate_json(body)
     except ValidationError as error:
-        problem = error.errors()[0]
-        field = ".".join(map(str, problem["loc"]))[:50] or "body"
-        return JsonResponse({"detail": f"{field}: {problem['msg']}"}, status=400)
+        return JsonResponse({"detail": first_problem(error, "body")}, status=400)
     try:
         return JsonResponse(sync(token, parsed))
     except Participant.DoesNotExist:

@@ -10,6 +10,7 @@ from modeling.arrays import Integers
 from modeling.distracter.bids import appraise
 from modeling.distracter.settings import DistracterSettings
 from modeling.distracter.tables import BIDS, CHOICES, OPTIONS, POSITIONS, PRESSURES, VAGUENESS
+from modeling.doubts import applying
 from modeling.errors import InputError
 from modeling.science import Design
 from modeling.tables import Tables
@@ -66,9 +67,7 @@ def tailor(settings: DistracterSettings, bids: pd.DataFrame, rng: Generator) -> 
         "some goods have only one bid": (goods["bids"] < 2).any(),
     }
     trials = CHOICES.conform(pd.concat(blocks))
-    return Design(
-        {CHOICES.name: trials}, facts, tuple(doubt for doubt, applies in doubts.items() if applies)
-    )
+    return Design({CHOICES.name: trials}, facts, applying(doubts))
 
 
 def _block(goods: pd.DataFrame, offers: Integers, rng: Generator) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from modeling.distracter.models import CLIPPING, Offers
 from modeling.distracter.tables import CHOICES, MODEL_PARAMETERS, OPTIONS, PARAMETER_NAMES
-from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, like_guessing
+from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, applying, like_guessing
 from modeling.fitting import Fit, Parameter, bound_flags, maximise
 from modeling.tables import Tables
 
@@ -65,7 +65,7 @@ def fit_person(tables: Tables) -> list[dict[str, Any]]:
             steady: "lambda" in fit.estimates and not answered[["sd_1", "sd_2"]].to_numpy().all(),
             "no better than guessing": like_guessing(fit.bic, fit.n, len(OPTIONS)),
         }
-        flag = "; ".join([*fit.flags, *(doubt for doubt, applies in own.items() if applies)])
+        flag = "; ".join([*fit.flags, *applying(own)])
         criteria = {"nll": fit.nll, "n": fit.n, "aic": fit.aic, "bic": fit.bic}
         rows.append({"model": model, **fit.estimates, **criteria, "flag": flag})
     return rows

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from modeling.arrays import Booleans, Floats
+from modeling.doubts import applying
 from modeling.errors import InputError
 from modeling.lottery.environments import LEVELS, pareto_values, uniform_levels, uniform_values
 from modeling.lottery.settings import LotterySettings
@@ -41,7 +42,7 @@ def tailor(settings: LotterySettings, valuations: pd.DataFrame, rng: Generator) 
     return Design(
         trials={CHOICES[size].name: choice_trials(settings, rho, size, rng) for size in sizes},
         facts={"rho_fitted": fitted, "rho": rho, "rho_reset": reset},
-        flags=tuple(flag for flag, applies in doubts.items() if applies),
+        flags=applying(doubts),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from modeling.arrays import Floats, Integers
-from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, like_guessing
+from modeling.doubts import FEW_TRIALS, FEWEST_TRIALS, applying, like_guessing
 from modeling.fitting import Fit, maximise
 from modeling.lottery.models import MODELS, Choices, Model
 from modeling.lottery.settings import LotterySettings
@@ -52,7 +52,7 @@ def fit_block(payoffs: Floats, chosen: Integers, rho: float) -> list[dict[str, A
             "no better than guessing": like_guessing(fit.bic, trials, options),
             "no errors, so the estimates are not unique": fit.nll < 0.01,
         }
-        flag = "; ".join([*fit.flags, *(doubt for doubt, applies in doubts.items() if applies)])
+        flag = "; ".join([*fit.flags, *applying(doubts)])
         criteria = {"nll": abs(fit.nll), "n": fit.n, "aic": fit.aic, "bic": fit.bic}
         rows.append({"model": name, **estimates, **criteria, "flag": flag})
     return rows

@@ -1,8 +1,9 @@
 """The columns that the tables of the number studies share."""
 
-import math
 from typing import Any
 
+from modeling.criteria import aic, bic
+from modeling.doubts import applying
 from modeling.numbers.encoding import ENCODINGS
 from modeling.tables import FIT_QUALITY, PARTICIPANT, Column, Rule, Table
 
@@ -60,8 +61,8 @@ def criteria(nll: float, n: int, parameters: int) -> dict[str, float]:
         "nll": nll,
         "n": n,
         "parameters": parameters,
-        "aic": 2 * parameters + 2 * nll,
-        "bic": parameters * math.log(n) + 2 * nll,
+        "aic": aic(nll, parameters),
+        "bic": bic(nll, parameters, n),
     }
 
 
@@ -71,7 +72,7 @@ def unfitted(model: str, encoding: str, n: int, flag: str) -> dict[str, Any]:
 
 def with_doubts(row: dict[str, Any], doubts: dict[str, bool]) -> dict[str, Any]:
     """The row of the fits, flagged also with each doubt that applies."""
-    flags = [row["flag"], *(doubt for doubt, applies in doubts.items() if applies)]
+    flags = [row["flag"], *applying(doubts)]
     return row | {"flag": "; ".join(filter(None, flags))}
 
 

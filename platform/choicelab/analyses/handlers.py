@@ -12,6 +12,7 @@ from modeling.errors import NoAnswersError
 from modeling.optional import analyse_optional
 from modeling.report import make_report
 from modeling.results import plain
+from modeling.tables import trial_tables
 from tasks_app import jobs, tidy
 from tasks_app.models import Job, Participant, Study
 
@@ -20,8 +21,7 @@ def fit_participant(job: Job) -> jobs.Commit:
     person, study = job.participant, job.study
     assert person is not None
     tables = included(tidy.frames(study, person))
-    has_trials = tables.keys() - {"participants"}
-    fits = plain(study.task.science.fit(person.options, tables)) if has_trials else []
+    fits = plain(study.task.science.fit(person.options, tables)) if trial_tables(tables) else []
 
     def commit() -> None:
         # Somebody who withdrew meanwhile no longer matches.
