@@ -89,10 +89,10 @@ class DiscriminationTask(Task[DiscriminationTaskSettings]):
         rounds = settings.watch_trials + settings.practice_trials + settings.main_trials
         widths = [high - low for low, high in (ends(settings, name) for name in RANGES)]
         # The larger of two averages of five uniform numbers is expected at 0.073 widths above the
-        # middle, and mistakes cost about a quarter of that.
+        # middle, and mistakes cost about a fifth of that.
         return Outlook(
             30 + rounds * (1.5 + NUMBERS_SHOWN * settings.number_ms / 1000),
-            typical_bonus=float(PER_POINT) * 0.055 * sum(widths) / len(widths),
+            typical_bonus=float(PER_POINT) * 0.06 * sum(widths) / len(widths),
             largest_bonus=float(PER_POINT) * max(widths) / 2,
         )
 

@@ -92,8 +92,9 @@ class EstimationTask(Task[EstimationTaskSettings]):
         estimates = len(RANGES) * (settings.feedback_trials + settings.main_trials)
         each = 2.7 + (settings.fixation_ms + settings.cloud_ms) / 1000
         widths = [high - low for low, high in (ends(settings, name) for name in RANGES)]
-        # The squared error of an estimate is about 1.2 times the width of its range.
-        loss = 1.2 * sum(widths) / len(widths) / SQUARED_ERROR_PER_UNIT
+        # A squared error of 1.27 widths gives the paper's mean pay. Simulated people, who have no
+        # biases, earn twice the bonus.
+        loss = 1.27 * sum(widths) / len(widths) / SQUARED_ERROR_PER_UNIT
         return Outlook(
             50 + 3 * len(RANGES) * settings.learning_trials + each * estimates,
             typical_bonus=max(0, float(PER_ANSWER) - loss) * estimates,
