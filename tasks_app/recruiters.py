@@ -23,7 +23,7 @@ PRIVATE = (
 """Whoever knows these can claim a reward, so they stay out of logs, copies and exports."""
 
 _ANY_ID = r"[A-Za-z0-9][A-Za-z0-9_.@+=-]{0,127}"
-_TYPED_ID = {"prolific": "[a-z0-9]{24}", "sona": "[0-9]{2,7}"}
+_TYPED_ID = {"prolific": "[a-z0-9]{24}", "sona": "[1-9][0-9]{1,6}"}
 _PARAMETERS = {"prolific": "PROLIFIC_PID", "lab": "ticket"}
 
 

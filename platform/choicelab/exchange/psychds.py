@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from django.utils import timezone
@@ -20,16 +20,16 @@ Member = tuple[str, Iterable[bytes]]
 
 
 def dataset(study: Study) -> Iterator[Member]:
-    """Only tables that have rows, since the description must list exactly the columns used."""
-    written = []
-    for table in study.task.science.tables.values():
+    """The tables that have rows, and always the participants, since a dataset needs a data file."""
+    science, written = study.task.science, []
+    for table in science.tables.values():
         values = rows(study, table)
-        if (first := next(values, None)) is not None:
+        if (first := list(islice(values, 1))) or table is science.participants:
             written.append(table)
             task, name = (re.sub("[^a-z0-9]", "", each) for each in (study.paradigm, table.name))
             yield (
                 f"data/task-{task}_description-{name}_data.csv",
-                as_csv(table.names, chain([first], values)),
+                as_csv(table.names, chain(first, values)),
             )
     yield "dataset_description.json", as_json(_description(study, written))
     yield "documentation/codebook.csv", as_csv(CODEBOOK, codebook(written))

@@ -60,16 +60,19 @@ _EMBEDDED = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        # secure_delete overwrites the answers of someone who withdraws.
-        "init_command": f"PRAGMA {_JOURNAL}; PRAGMA secure_delete=ON",
+        # Without fullfsync, macOS leaves a commit in the drive's cache. secure_delete overwrites
+        # the answers of someone who withdraws.
+        "init_command": f"PRAGMA {_JOURNAL}; PRAGMA fullfsync=ON; PRAGMA secure_delete=ON",
     },
 }
 DATABASES: dict[str, Any] = {"default": _EMBEDDED}
 if _url := _with_password("DATABASE_URL", "postgres_password"):
     DATABASES["default"] = dj_database_url.parse(_url, conn_max_age=600, conn_health_checks=True)
-    # Without time-outs, a machine that vanishes holds a thread, or a person's lock, for hours.
     DATABASES["default"]["OPTIONS"] = {
         "application_name": "choicelab",
+        # Receipts and row locks rely on these, and a server's own defaults may differ.
+        "options": r"-c synchronous_commit=on -c default_transaction_isolation=read\ committed",
+        # Without time-outs, a machine that vanishes holds a thread, or a person's lock, for hours.
         "connect_timeout": 10,
         "keepalives_idle": 10,
         "keepalives_interval": 5,
