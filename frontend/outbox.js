@@ -11,6 +11,8 @@ export class Outbox {
   #entries = new Map();
   /** @type {IDBDatabase | undefined} */
   #database;
+  /** Whether the connection has failed since it was opened. */
+  #lost = false;
   #run;
   /** Whether the last answer would survive closing the tab. */
   durable = false;
@@ -23,12 +25,10 @@ export class Outbox {
   /** Loads what other pages left. Without storage, answers are kept in memory only. */
   async load() {
     await attempt(async () => {
-      const opening = indexedDB.open("choicelab", 1);
-      opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
-      this.#database = await result(opening);
+      const database = await this.#open();
       /** @type {Entry[]} */
       const saved = await result(
-        this.#database.transaction(STORE).objectStore(STORE).getAll(this.#from(-Infinity)),
+        database.transaction(STORE).objectStore(STORE).getAll(this.#from(-Infinity)),
       );
       for (const entry of saved) this.#entries.set(`${entry.stage}/${entry.trial}`, entry);
     });
@@ -50,7 +50,7 @@ export class Outbox {
   async add(stage, trial, answer) {
     const entry = { stage, trial, answer };
     this.#entries.set(`${stage}/${trial}`, entry);
-    this.durable = await this.#write((store) => store.put(entry, [this.#run, stage, trial]));
+    this.durable = await this.#write((store) => this.#put(store, entry));
   }
 
   /** @param {Entry} entry */
@@ -70,19 +70,43 @@ export class Outbox {
     return IDBKeyRange.bound([this.#run, stage], [this.#run, Infinity]);
   }
 
+  /**
+   * @param {IDBObjectStore} store
+   * @param {Entry} entry
+   */
+  #put(store, entry) {
+    store.put(entry, [this.#run, entry.stage, entry.trial]);
+  }
+
+  async #open() {
+    this.#database?.close();
+    const opening = indexedDB.open("choicelab", 1);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    this.#database = await result(opening);
+    this.#database.onclose = () => (this.#lost = true);
+    return this.#database;
+  }
+
   /** @param {(store: IDBObjectStore) => void} change */
-  #write(change) {
-    return attempt(
-      () =>
-        new Promise((resolve, reject) => {
-          if (!this.#database) throw new Error("No storage");
-          const transaction = this.#database.transaction(STORE, "readwrite");
-          // A full disk shows only here, after the request itself has succeeded.
-          transaction.onabort = reject;
-          transaction.oncomplete = resolve;
-          change(transaction.objectStore(STORE));
-        }),
-    );
+  async #write(change) {
+    const known = this.#database;
+    if (!known) return false;
+    // A browser that closes the connection has usually deleted the data, so all is written again.
+    const again = this.#lost;
+    const written = await attempt(async () => {
+      const database = again ? await this.#open() : known;
+      const transaction = database.transaction(STORE, "readwrite", { durability: "strict" });
+      const store = transaction.objectStore(STORE);
+      if (again) this.#entries.forEach((entry) => this.#put(store, entry));
+      change(store);
+      await new Promise((resolve, reject) => {
+        // A full disk shows only here, after the request itself has succeeded.
+        transaction.onabort = reject;
+        transaction.oncomplete = resolve;
+      });
+    });
+    this.#lost = !written;
+    return written;
   }
 }
 
