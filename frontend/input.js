@@ -1,5 +1,7 @@
 /** Answers by mouse, keyboard or touch, with the time at which the person gave them. */
 
+import { nextFrame } from "./clock.js";
+
 /** @typedef {{ index: number, at: number, device: string }} Press */
 
 let device = "mouse";
@@ -80,6 +82,15 @@ export function digitKeys(index) {
  */
 export function timing(press, onset) {
   return { rt_ms: Math.max(0, Math.round((press.at - onset) * 10) / 10), device: press.device };
+}
+
+/**
+ * The timing of a press, from the frame that shows what was just put on the page.
+ * @param {Promise<Press>} pressing
+ */
+export async function timingOf(pressing) {
+  const [onset, press] = await Promise.all([nextFrame(), pressing]);
+  return timing(press, onset);
 }
 
 /** @param {KeyboardEvent} event */

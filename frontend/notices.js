@@ -3,7 +3,6 @@
 /** @import { Account, Line, Reply } from "./types.js" */
 import { howToComeBack, nextPerson, wayBack } from "./departure.js";
 import { actions, button, el, paragraphs, show } from "./dom.js";
-import { ENTER, pressed } from "./input.js";
 import { config, localTime, realCash, say } from "./texts.js";
 
 /**
@@ -18,18 +17,6 @@ export function showBusy(root, name) {
     el("div", { class: "spinner" }),
     ...paragraphs(say(`${name}_text`)),
   );
-}
-
-/**
- * Holds a task until the person is ready to go on.
- * @param {HTMLElement} root
- * @param {"break" | "interrupted"} name
- * @param {AbortSignal} signal
- */
-export function showPause(root, name, signal) {
-  const next = button(say("next"));
-  show(root, "centred", say(`${name}_title`), ...paragraphs(say(`${name}_text`)), actions(next));
-  return pressed([next], [ENTER], signal);
 }
 
 /** @param {HTMLElement} root */

@@ -5,8 +5,9 @@
 /** @import { Uplink } from "./uplink.js" */
 import { pause } from "./clock.js";
 import { stay } from "./departure.js";
-import { byId } from "./dom.js";
-import { showBusy, showNotice, showPause } from "./notices.js";
+import { byId, paragraphs } from "./dom.js";
+import { interlude } from "./interlude.js";
+import { showBusy, showNotice } from "./notices.js";
 import { config, say } from "./texts.js";
 
 const BUSY_AFTER_MS = 400;
@@ -43,11 +44,9 @@ export class Player {
       automated: navigator.webdriver,
     });
     // Reloading after this visit must not begin the next one.
-    history.replaceState(
-      null,
-      "",
-      location.href.replace(/(?<=\?)begin=?&?/, "").replace(/\?$/, ""),
-    );
+    const address = new URL(location.href);
+    address.searchParams.delete("begin");
+    history.replaceState(null, "", address);
     for (;;) {
       stay();
       const { reply, stage, nextTrial } = this.#uplink;
@@ -123,7 +122,8 @@ export class Player {
       const rest = index > 0 && index % stage.options.break_every === 0;
       if (again || rest || (stage.timed && away)) {
         Object.assign(root.dataset, { screen: "pause", trial: place });
-        await showPause(root, rest ? "break" : "interrupted", signal);
+        const why = rest ? "break" : "interrupted";
+        await interlude({ root, signal }, say(`${why}_title`), ...paragraphs(say(`${why}_text`)));
       }
       marks.lost_focus ||= !document.hasFocus();
       addEventListener("blur", () => (marks.lost_focus = true), { signal });

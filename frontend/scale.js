@@ -43,11 +43,11 @@ export function scale({ label, min, max, step, format = String, ends = [min, max
   return {
     line: el("div", { class: "scale" }, value, track, labels),
     controls: [el("p", { class: "quiet keys" }, say("slider_hint")), actions(confirm)],
+    value: () => input.valueAsNumber,
     /** @param {AbortSignal} signal */
-    async answer(signal) {
+    confirmed(signal) {
       input.focus({ preventScroll: true });
-      const press = await pressed([confirm], [ENTER], signal, () => !confirm.disabled);
-      return { value: input.valueAsNumber, press };
+      return pressed([confirm], [ENTER], signal, () => !confirm.disabled);
     },
   };
 }

@@ -1,9 +1,8 @@
 /** Age and gender, both optional. */
 
 /** @import { Screen } from "../types.js" */
-import { nextFrame } from "../clock.js";
 import { actions, button, el, show } from "../dom.js";
-import { ENTER, pressed, timing } from "../input.js";
+import { ENTER, pressed, timingOf } from "../input.js";
 import { say } from "../texts.js";
 
 const GENDERS = ["woman", "man", "non-binary", "other", "none"];
@@ -41,7 +40,7 @@ export default async function demographics({ root, signal }) {
     problem.textContent = valid ? "" : say("age_error");
     return valid;
   });
-  const [onset, press] = await Promise.all([nextFrame(), pressing]);
+  const timing = await timingOf(pressing);
   const gender = radios.find((radio) => radio.checked && radio.value !== "none")?.value ?? null;
-  return { age: years(), gender, ...timing(press, onset) };
+  return { age: years(), gender, ...timing };
 }

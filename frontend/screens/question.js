@@ -1,9 +1,9 @@
 /** A comprehension question. A mistake gets the explanation, and another go. */
 
 /** @import { Screen } from "../types.js" */
-import { nextFrame, pause } from "../clock.js";
+import { pause } from "../clock.js";
 import { el, markup, show } from "../dom.js";
-import { digitKeys, pressed, timing } from "../input.js";
+import { digitKeys, pressed, timingOf } from "../input.js";
 import { say } from "../texts.js";
 
 /** @type {Screen} */
@@ -43,9 +43,9 @@ export default async function question({ trial, index, stage, root, signal }) {
       return false;
     },
   );
-  const [onset, press] = await Promise.all([nextFrame(), pressing]);
+  const timing = await timingOf(pressing);
   feedback.replaceChildren();
-  options[press.index].classList.add("right");
+  options[trial.correct].classList.add("right");
   await pause(400);
-  return { option: press.index, mistakes, ...timing(press, onset) };
+  return { option: trial.correct, mistakes, ...timing };
 }

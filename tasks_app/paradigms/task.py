@@ -152,7 +152,7 @@ class Task(ABC, Generic[Settings]):
         return {
             "fee": settings.real_cash(settings.fee),
             "currency": settings.unit,
-            "minutes": outlook.minutes,
+            "minutes": max(2, outlook.minutes),  # The texts have no singular.
             "most": settings.cash(outlook.largest_bonus),
             "hundred_units": settings.cash(100),
             "their_worth": settings.real_cash(100 * settings.exchange_rate),

@@ -4,8 +4,9 @@
 import { arena, fixation } from "/static/player/arena.js";
 import { choices } from "/static/player/choosing.js";
 import { Timeline } from "/static/player/clock.js";
-import { actions, button, el, show } from "/static/player/dom.js";
-import { ENTER, pressed, timing } from "/static/player/input.js";
+import { el } from "/static/player/dom.js";
+import { pressed, timing } from "/static/player/input.js";
+import { interlude } from "/static/player/interlude.js";
 import { decimal, say } from "/static/player/texts.js";
 
 const COLOURS = ["red", "blue"];
@@ -43,8 +44,7 @@ export default async function compare({ trial, stage: { options }, root, signal,
     ...(press && { choice: COLOURS[press.index], ...timing(press, timeline.now) }),
   });
 
-  if (trial.phase !== "main" && !signal.aborted) {
-    const next = button(say("next"));
+  if (trial.phase !== "main") {
     const averages = COLOURS.map((colour) =>
       el(
         "p",
@@ -53,7 +53,6 @@ export default async function compare({ trial, stage: { options }, root, signal,
       ),
     );
     const chosen = press && el("p", {}, say("you_chose", { colour: say(COLOURS[press.index]) }));
-    show(root, "centred", say("averages_title"), ...averages, chosen, actions(next));
-    await pressed([next], [ENTER], signal);
+    await interlude({ root, signal }, say("averages_title"), ...averages, chosen);
   }
 }

@@ -1,9 +1,8 @@
 /** A bid for one good, then how sure the person is of it. Neither can be typed. */
 
 /** @import { Screen } from "/static/player/types.js" */
-import { nextFrame } from "/static/player/clock.js";
 import { el, show } from "/static/player/dom.js";
-import { timing } from "/static/player/input.js";
+import { timingOf } from "/static/player/input.js";
 import { scale } from "/static/player/scale.js";
 import { cash, decimal, say } from "/static/player/texts.js";
 import { picture } from "./goods.js";
@@ -13,22 +12,22 @@ export { prepare } from "./goods.js";
 /** @type {Screen} */
 export default async function bid({ trial, stage: { options }, root, signal }) {
   /** @param {Parameters<typeof scale>[0]} shape */
-  function ask(shape) {
+  async function ask(shape) {
     const slider = scale(shape);
     const good = el("div", { class: "appraised" }, picture(trial.item));
     show(root, "centred", shape.label, good, slider.line, ...slider.controls);
-    return slider.answer(signal);
+    const timing = await timingOf(slider.confirmed(signal));
+    return { value: slider.value(), timing };
   }
 
-  const bidding = ask({
+  const { value, timing } = await ask({
     label: say("bid_title"),
     min: 0,
     max: options.highest,
     step: 0.1,
     format: cash,
   });
-  const [onset, { value, press }] = await Promise.all([nextFrame(), bidding]);
-  const answer = { bid: value, ...timing(press, onset) };
+  const answer = { bid: value, ...timing };
   if (!options.ask_certainty) return answer;
 
   const ends = [say("certainty_low"), say("certainty_high")];

@@ -1,9 +1,8 @@
 /** Getting to know the precise goods: in the lab for a set time, or online through their cards. */
 
 /** @import { Screen } from "/static/player/types.js" */
-import { nextFrame } from "/static/player/clock.js";
 import { actions, button, el, paragraphs, show } from "/static/player/dom.js";
-import { ENTER, pressed, timing } from "/static/player/input.js";
+import { ENTER, pressed, timingOf } from "/static/player/input.js";
 import { config, say } from "/static/player/texts.js";
 import { shelf } from "./goods.js";
 
@@ -48,11 +47,8 @@ export default async function inspect({ trial, stage, root, signal }) {
       }),
     );
   }
-  const [onset, press] = await Promise.all([
-    nextFrame(),
-    pressed([next], [ENTER], signal, () => !next.disabled),
-  ]);
-  return { opened: opened.size, ...timing(press, onset) };
+  const timing = await timingOf(pressed([next], [ENTER], signal, () => !next.disabled));
+  return { opened: opened.size, ...timing };
 }
 
 /**

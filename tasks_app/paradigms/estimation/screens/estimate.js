@@ -3,8 +3,9 @@
 /** @import { Screen } from "/static/player/types.js" */
 import { arena, fixation } from "/static/player/arena.js";
 import { Timeline } from "/static/player/clock.js";
-import { actions, button, el, show } from "/static/player/dom.js";
-import { ENTER, pressed, timing } from "/static/player/input.js";
+import { el } from "/static/player/dom.js";
+import { timing } from "/static/player/input.js";
+import { interlude } from "/static/player/interlude.js";
 import { scale } from "/static/player/scale.js";
 import { say } from "/static/player/texts.js";
 import { cloud } from "./cloud.js";
@@ -28,18 +29,12 @@ export default async function estimate({ trial, stage: { options }, root, signal
   only(dots);
   const shown = await timeline.hold(options.cloud_ms);
   only(question);
-  const { value, press } = await slider.answer(signal);
-  await save({ estimate: value, ...shown, ...timing(press, timeline.now) });
+  const press = await slider.confirmed(signal);
+  const estimate = slider.value();
+  await save({ estimate, ...shown, ...timing(press, timeline.now) });
 
-  if (trial.phase === "feedback" && !signal.aborted) {
-    const next = button(say("next"));
-    show(
-      root,
-      "centred",
-      say("truth_title", trial),
-      el("p", {}, say("truth_text", { estimate: value })),
-      actions(next),
-    );
-    await pressed([next], [ENTER], signal);
+  if (trial.phase === "feedback") {
+    const yours = el("p", {}, say("truth_text", { estimate }));
+    await interlude({ root, signal }, say("truth_title", trial), yours);
   }
 }

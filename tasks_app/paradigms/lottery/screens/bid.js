@@ -1,9 +1,8 @@
 /** A bid for one lottery, typed or set on a slider that starts at a random place. */
 
 /** @import { Screen } from "/static/player/types.js" */
-import { nextFrame } from "/static/player/clock.js";
 import { button, el, show } from "/static/player/dom.js";
-import { ENTER, pressed, timing } from "/static/player/input.js";
+import { ENTER, pressed, timingOf } from "/static/player/input.js";
 import { cash, config, decimal, parseAmount, say } from "/static/player/texts.js";
 import { disc } from "/static/player/disc.js";
 
@@ -37,7 +36,7 @@ export default async function bid({ trial, root, signal }) {
     hint,
   );
   // On a touch screen, focus would raise the keyboard over the lottery.
-  if (matchMedia("(hover: hover)").matches) typed.focus({ preventScroll: true });
+  if (!matchMedia("(pointer: coarse)").matches) typed.focus({ preventScroll: true });
 
   // The box starts empty, so that nobody can pass the random start off as their bid with one key.
   slider.oninput = slider.onclick = () => (typed.value = decimal(slider.valueAsNumber.toFixed(2)));
@@ -59,6 +58,6 @@ export default async function bid({ trial, root, signal }) {
     hint.classList.add("feedback");
     return !problem();
   });
-  const [onset, press] = await Promise.all([nextFrame(), pressing]);
-  return { valuation: parseAmount(typed.value), ...timing(press, onset) };
+  const timing = await timingOf(pressing);
+  return { valuation: parseAmount(typed.value), ...timing };
 }
