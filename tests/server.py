@@ -96,10 +96,9 @@ class Server:
         started = psutil.Process(self.process.pid).children(recursive=True)
         return [each for each in started if not role or role in each.cmdline()]
 
-    @contextmanager
-    def frozen(self, role):
-        """Suspends a queue's workers. We hold SQLite's locks, so that none freezes with one."""
-        workers = self.children(role)
+    def freeze(self, *queues):
+        """Suspends their workers. We hold SQLite's locks, so that none freezes with one."""
+        workers = [worker for queue in queues for worker in self.children(queue)]
         with ExitStack() as locks:
             for path in (self.folder / "data").glob("*.sqlite3"):
                 locks.enter_context(closing(sqlite3.connect(path, timeout=30))).execute(
@@ -108,6 +107,15 @@ class Server:
             for worker in workers:
                 worker.suspend()
             eventually(lambda: all(each.status() == psutil.STATUS_STOPPED for each in workers))
+        return workers
+
+    def thaw(self, queue):
+        for worker in self.children(queue):
+            worker.resume()
+
+    @contextmanager
+    def frozen(self, queue):
+        workers = self.freeze(queue)
         try:
             yield workers[0]
         finally:

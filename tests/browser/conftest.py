@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.visitor import Visitor
+from tests.browser.visitor import HURRY, Visitor
 from tests.chromium import launch
 from tests.server import Server
 
@@ -15,20 +15,34 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def _shared_server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
+        running.freeze("analyses", "slow")
         yield running
     assert "Traceback" not in running.log.read_text()
 
 
 @pytest.fixture
-def visitor(browser):
+def server(_shared_server):
+    """It fits and reports nothing unless a test thaws that queue: they cost more than the rest."""
+    server = _shared_server
+    yield server
+    # Their jobs go with them. A real study that has people refuses, and stays.
+    for study in server.api.get("studies/").json()["results"]:
+        server.api.delete(f"studies/{study['id']}/")
+    server.freeze("analyses", "slow")
+
+
+@pytest.fixture
+def visitor(browser, full):
     """Makes people, each in a browser profile of their own. No page may throw or break the policy."""
     contexts, problems = [], []
 
-    def make(device="mouse", **options):
+    def make(device="mouse", hurried=not full, **options):
         context = browser.new_context(**(PHONE if device == "touch" else {}) | options)
         contexts.append(context)
+        if hurried:
+            context.add_init_script(HURRY)
         context.on("weberror", lambda error: problems.append(error.error))
         context.on(
             "console", lambda line: "Content Security" in line.text and problems.append(line.text)

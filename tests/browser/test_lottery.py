@@ -6,21 +6,13 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.studies import stored_answers
 from tests.server import eventually
-
-
-def stored(server, study):
-    tables = (("valuations", "valuation"), ("choices", "choice"), ("choices_six", "choice"))
-    rows = [
-        row | {"answer": row[column]}
-        for name, column in tables
-        for row in server.rows(study, f"tables/{name}")
-    ]
-    return sorted(rows, key=lambda row: row["visit"])
 
 
 @pytest.mark.database
 def test_from_a_new_study_to_payment_and_that_persons_fit(server, visitor):
+    server.thaw("analyses")
     researcher = visitor()
     dashboard = researcher.page
     dashboard.goto(server.run("signin", "--port", str(server.port)))
@@ -41,7 +33,7 @@ def test_from_a_new_study_to_payment_and_that_persons_fit(server, visitor):
     later.until("finished")
     expect(later.page.locator("code.code")).to_have_text(study["completion_code"])
 
-    assert [row["answer"] for row in stored(server, study)] == person.given + later.given
+    assert [row["answer"] for row in stored_answers(server, study)] == person.given + later.given
     assert len(person.given) == 33
     (record,) = server.rows(study, "participants")
     total = sum(Decimal(line["amount"]) for line in record["pay"])
@@ -87,7 +79,7 @@ def test_six_option_study_works_without_a_mouse(server, visitor, device):
     person = visitor(device).join(study).until("choose-6")
     assert person.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     person.until("finished")
-    rows = stored(server, study)
+    rows = stored_answers(server, study)
     assert sorted(row["answer"] for row in rows) == sorted(person.given)
     assert len(rows) == 5 + 4 * 8
     assert {row["device"] for row in rows} == {device}

@@ -174,7 +174,7 @@ def test_the_next_person_at_a_computer_gets_a_run_of_their_own(server, visitor, 
     person.page.goto(study["link"])
     expect(person.button("That was me")).to_have_count(0 if shared else 1)
     person.shoot("resume")
-    person.stages, person.given = {}, []
+    person.given = []
     person.join(study).until("bid")
     assert person.link != first_link
     assert person.place.endswith("/0")
@@ -204,6 +204,25 @@ def test_without_storage_each_answer_waits_for_the_server(server, visitor, stora
     person.page.context.set_offline(False)
     person.until("between")
     assert bids(server, study) == person.given
+
+
+def test_storage_that_the_browser_clears_in_mid_run_is_filled_again(server, visitor):
+    study = server.study()
+    person = visitor().join(study).until("bid")
+    context = person.page.context
+    context.set_offline(True)
+    person.answer(2)
+    context.new_cdp_session(person.page).send(
+        "Storage.clearDataForOrigin", {"origin": server.url, "storageTypes": "indexeddb"}
+    )
+    person.answer(2)
+    person.now()
+    person.page.close()
+    context.set_offline(False)
+    person.watch(context.new_page())
+    person.page.goto(person.link)
+    person.until("lottery-pages")
+    assert (bids(server, study), len(person.given)) == (person.given, 5)
 
 
 def test_a_trial_whose_answer_is_refused_is_asked_again(server, visitor):

@@ -6,31 +6,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.browser.studies import TINY, stored_answers
 from tests.server import eventually
 
-FEW_GOODS = {
-    "goods_a": "pen, mug, soap, radio",
-    "goods_b": "spoon, vase, scarf, watch",
-    "targets": 2,
-}
-TINY = {
-    "distracter": FEW_GOODS | {"practice_trials": 0, "high_pressure_ms": 8000},
-    "estimation": {
-        "learning_trials": 1,
-        "feedback_trials": 1,
-        "main_trials": 3,
-        "fixation_ms": 50,
-        "cloud_ms": 100,
-    },
-    "discrimination": {"watch_trials": 1, "practice_trials": 1, "main_trials": 8, "number_ms": 50},
-    "risky": {"adaptation_trials": 1, "main_trials": 8, "fastest_ms": 0},
-}
-ANSWERS = {
-    "distracter": {"bids": "bid", "choices": "choice"},
-    "estimation": {"estimation": "estimate"},
-    "discrimination": {"discrimination": "choice"},
-    "risky": {"risky": "choice"},
-}
+FITTED_ELSEWHERE = {("distracter", "touch"), ("distracter", "keyboard"), ("estimation", "keyboard")}
 
 
 @pytest.mark.parametrize(
@@ -49,22 +28,22 @@ ANSWERS = {
         ("risky", "keyboard", {}),
     ],
 )
-def test_from_consent_to_payment_and_a_fit(server, visitor, paradigm, device, more):
+def test_from_consent_to_payment_and_a_fit(server, visitor, full, paradigm, device, more):
     study = server.study(paradigm, settings=TINY[paradigm] | more)
     person = visitor(device).join(study).until("finished")
-    rows = [
-        (row, row[column])
-        for table, column in ANSWERS[paradigm].items()
-        for row in server.rows(study, f"tables/{table}")
-    ]
-    assert [answer for _, answer in rows if answer is not None] == person.given
-    assert {row["device"] for row, answer in rows if answer is not None} == {device}
-    assert not any(row["excluded"] for row, _ in rows)
+    rows = stored_answers(server, study)
+    assert [row["answer"] for row in rows] == person.given
+    assert {(row["device"], row["excluded"]) for row in rows} == {(device, None)}
 
     (record,) = server.rows(study, "participants")
     total = sum(float(line["amount"]) for line in record["pay"])
     expect(person.page.locator("tfoot")).to_contain_text(f"${total:.2f}")
-    eventually(lambda: any(fit["participant"] == "p001" for fit in server.rows(study, "fits")), 200)
+    # A fit does not depend on the device, so one for each paradigm will do.
+    if full or (paradigm, device) not in FITTED_ELSEWHERE:
+        server.thaw("analyses")
+        eventually(
+            lambda: any(fit["participant"] == "p001" for fit in server.rows(study, "fits")), 200
+        )
 
 
 def test_a_researchers_own_good_is_uploaded_and_shown(server, visitor):

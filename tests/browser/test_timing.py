@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_paradigms import TINY
+from tests.browser.studies import TINY
 from tests.server import eventually
 
 OFFER = ".corner.left:not([inert] *)"
@@ -62,6 +62,7 @@ def estimating(server, person, **settings):
 
 def test_reloading_during_a_stimulus_marks_the_trial_and_leaves_it_out(server, visitor):
     """Field row 4."""
+    server.thaw("analyses")
     person = visitor()
     study = estimating(server, person)
     person.answer(1)

@@ -61,6 +61,7 @@ def from_prolific(visitor, link):
 def test_from_first_sign_in_through_a_prolific_study_of_several_days_to_the_bonus_file_and_archive(
     server, visitor
 ):
+    server.thaw("analyses")
     researcher = sign_in(server, visitor)
     page = researcher.page
     researcher.shoot("dashboard-home")
@@ -171,6 +172,7 @@ def test_from_first_sign_in_through_a_prolific_study_of_several_days_to_the_bonu
         {"name": "archive.zip", "mimeType": "application/zip", "buffer": content}
     )
     researcher.shoot("dashboard-load")
+    server.thaw("slow")
     save(researcher, "Upload")
     expect(page.get_by_role("link", name="p001")).to_be_visible(timeout=90_000)
 
@@ -226,6 +228,7 @@ def test_made_up_events_are_recorded_and_a_replaced_link_loses_no_answer(server,
 
 
 def test_a_labs_own_file_is_mapped_and_analysed(server, visitor, tmp_path):
+    server.thaw("analyses")
     server.run("simulate", "risky", "--participants", "2", "--out", tmp_path)
     table = pd.read_csv(tmp_path / "risky.csv").rename(
         columns={"participant": "VP", "choice": "Wahl"}

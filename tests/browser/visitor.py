@@ -15,6 +15,35 @@ from tasks_app.paradigms.task import find_task
 
 expect.set_options(timeout=30_000)
 
+PATIENCE_SECONDS = 90
+
+# Remembers the trials that the page is sent, for the quiz's answers.
+NOTE_STAGES = """(() => {
+  const json = Response.prototype.json;
+  window.stages ??= {};
+  Response.prototype.json = async function () {
+    const reply = await json.call(this);
+    if (reply.stage) stages[reply.position] = reply.stage;
+    return reply;
+  };
+})()"""
+# Shortens highlights, back-offs and the wait between uploads. Stimuli and time-outs stay as they are.
+HURRY = r"""(() => {
+  const later = setTimeout, hurried = /^(uplink|choosing|choose|pages|question)\.js/;
+  window.setTimeout = (action, ms) => {
+    const caller = new Error().stack.match(/\w+\.js\b/g)?.find((file) => file !== "clock.js");
+    return later(action, hurried.test(caller) && ms > 100 ? ms / 8 : ms);
+  };
+})()"""
+_POINT = """([selector, text, nth, across]) => {
+  const target = [...document.querySelectorAll(selector)].filter(
+    (each) => !each.closest("[inert]") && each.textContent.includes(text))[nth];
+  if (!target || target.disabled) return;
+  target.scrollIntoView({ block: "nearest" });
+  const { left, top, width, height } = target.getBoundingClientRect();
+  const [x, y] = [Math.round(left + across * width), Math.round(top + height / 2)];
+  return target.contains(document.elementFromPoint(x, y)) && [x, y, target.matches(":focus")];
+}"""
 _TIMED = {"pick", "estimate", "compare", "watch"}
 _audited = set()
 
@@ -23,68 +52,123 @@ class Visitor:
     """`given` lists each answer to a paid trial, for comparing with what the server stored."""
 
     def __init__(self, page, device="mouse"):
-        self.page, self.device, self.given = page, device, []
-        self.stages = {}
+        self.device, self.given = device, []
         self.watch(page)
 
+    # What Playwright does. `tests.browser.firefox` does the same through WebDriver.
+
     def watch(self, page):
-        """Moves to a tab, and remembers the trials that it is sent, for the quiz's answers."""
+        """Moves to a tab."""
         self.page = page
-        page.on(
-            "response",
-            lambda response: response.url.endswith("/sync/") and self._replies.append(response),
-        )
-        self._replies = []
+        page.add_init_script(NOTE_STAGES)
+
+    def open(self, address):
+        self.page.goto(address)
+
+    def read(self, function, argument=None):
+        return self.page.evaluate(function, argument)
+
+    def wait(self, function, argument=None):
+        """The function's first truthy result."""
+        return self.page.wait_for_function(
+            function, arg=argument, timeout=1000 * PATIENCE_SECONDS, polling=20
+        ).json_value()
+
+    def point(self, x, y):
+        (self.page.touchscreen.tap if self.device == "touch" else self.page.mouse.click)(x, y)
+
+    def keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def photograph(self, path):
+        self.page.screenshot(path=path, full_page=True)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name)
+
+    def audit(self):
+        """axe-core's rules for WCAG 2.2 AA."""
+        tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+        # A sandboxed report runs no script, axe's included; it is audited as a file.
+        options = {"runOnly": tags, "iframes": False, "resultTypes": ["violations"]}
+        found = Axe().run(self.page, options=options).response["violations"]
+        assert not {
+            each["id"]: [node["html"][:150] for node in each["nodes"][:3]] for each in found
+        }, self.page.url
+
+    # What a person does, in any browser.
 
     def join(self, study):
-        self.page.goto(study["link"])
+        self.open(study["link"])
         self.shoot("consent")
-        self.press(self.page.get_by_role("button", name="I agree"))
-        self.page.wait_for_url("**/p/**")
-        self.link = self.page.url
+        self.press("I agree")
+        self.link = self.wait("() => location.pathname.startsWith('/p/') && location.href")
         return self
 
     def skip_to(self, server, study, screen):
         """A bot takes the study until some screen's stage is due; then this person carries on."""
         task, rng = find_task(study["paradigm"]), np.random.default_rng(0)
         bot = task.science.recruit(task.science.population(), rng)
-        door = httpx.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()
+        with httpx.Client(base_url=server.url, timeout=60) as client:
+            door = client.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()
+
+            def send(upload):
+                reply = client.post(door["sync"], json=upload).json()
+                if reply.get("stage", {}).get("screen") == screen:
+                    raise StopIteration
+                return reply
+
+            with suppress(StopIteration):
+                take_study(send, task, bot, rng, batch=500)
         self.link = server.url + door["sync"].removesuffix("sync/")
-
-        def send(upload):
-            reply = httpx.post(server.url + door["sync"], json=upload, timeout=60).json()
-            if reply.get("stage", {}).get("screen") == screen:
-                raise StopIteration
-            return reply
-
-        with suppress(StopIteration):
-            take_study(send, task, bot, rng, batch=500)
-        self.page.goto(self.link)
+        self.open(self.link)
         return self
 
-    def press(self, target):
-        if self.device == "touch":
-            target.tap()
-        elif self.device == "keyboard":
-            for _ in range(12):
-                if target.evaluate("element => element === document.activeElement"):
-                    break
-                self.page.keyboard.press("Tab")
-            self.page.keyboard.press("Enter")
-        else:
-            target.click()
+    def reach(self, selector, text="", nth=0, across=0.5):
+        """Clicks, taps or tabs to an element, once it is enabled and nothing covers it."""
+        for _ in range(15):
+            x, y, focused = self.wait(_POINT, [selector, text, nth, across])
+            if self.device != "keyboard":
+                return self.point(x, y)
+            if focused:
+                return None
+            self.keys("Tab")
+        raise AssertionError(f"Tab does not reach {selector} {text}")
+
+    def press(self, text="", selector="button", nth=0):
+        self.reach(selector, text, nth)
+        if self.device == "keyboard":
+            self.keys("Enter")
+
+    def choose(self, key, selector, nth=0):
+        """By its key, which must be shown, or by pointing."""
+        self.see(f"{selector} kbd" if self.device == "keyboard" else selector)
+        self.shoot("options", audit=False)
+        self.keys(key) if self.device == "keyboard" else self.reach(selector, nth=nth)
+
+    def see(self, selector, text=""):
+        self.wait(
+            """([selector, text]) => [...document.querySelectorAll(selector)].some((each) =>
+              each.checkVisibility() && !each.closest("[inert]") && each.textContent.includes(text))""",
+            [selector, text],
+        )
+
+    def heading(self, text):
+        self.see("h1", text)
+
+    def value(self, selector):
+        return float(self.read("selector => document.querySelector(selector).value", selector))
 
     def now(self):
         """The screen on show, or the state if it is a notice that waits for the person."""
-        return self.page.wait_for_function(
+        return self.wait(
             """() => {
-              const stage = document.getElementById("stage"), state = document.body.dataset.state;
-              if (stage.inert || stage.querySelector(".spinner")) return false;
+              const stage = document.getElementById("stage"), state = document.body?.dataset.state;
+              if (!stage || stage.inert || stage.querySelector(".spinner")) return false;
               return stage.dataset.screen || (state !== "stage" && state);
-            }""",
-            timeout=90_000,
-            polling=20,
-        ).json_value()
+            }"""
+        )
 
     def until(self, *wanted):
         while (screen := self.now()) not in wanted:
@@ -101,154 +185,119 @@ class Visitor:
         place = self.place
         getattr(self, f"on_{screen.split('-')[0]}")()
         if screen not in ("between", "pause"):
-            self.page.wait_for_function(
+            self.wait(
                 "place => { const { trial, screen } = document.getElementById('stage').dataset;"
                 " return trial !== place || !screen; }",
-                arg=place,
-                polling=20,
+                place,
             )
 
     @property
     def place(self):
-        return self.page.locator("#stage").get_attribute("data-trial")
+        return self.read("() => document.getElementById('stage').dataset.trial")
 
     @property
     def trial(self):
-        return self.stage["trials"][int(self.place.split("/")[1])]
+        """The trial on show, with its stage's options."""
+        return self.read(
+            """() => {
+              const [position, index] = document.getElementById("stage").dataset.trial.split("/");
+              return { ...stages[position].options, ...stages[position].trials[index] };
+            }"""
+        )
 
-    @property
-    def stage(self):
-        position = int(self.place.split("/")[0])
-        while position not in self.stages:
-            reply = self._replies.pop()
-            if (
-                reply.ok
-                and "json" in reply.headers["content-type"]
-                and "stage" in (body := reply.json())
-            ):
-                self.stages[body["position"]] = body["stage"]
-        return self.stages[position]
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name)
-
-    def heading(self, text):
-        expect(self.page.get_by_role("heading", level=1)).to_contain_text(text)
-
-    def shoot(self, name):
+    def shoot(self, name, audit=True):
         """Audits each kind of page once. With SCREENSHOTS=folder, saves each for looking at."""
-        if name not in _audited and name not in _TIMED:
+        if audit and name not in _audited and name not in _TIMED:
             _audited.add(name)
             self.audit()
         if folder := os.environ.get("SCREENSHOTS"):
-            title = "".join(
-                filter(str.isalpha, "".join(self.page.locator("h1").all_inner_texts()))
-            )[:20]
+            title = self.read("() => document.querySelector('h1')?.textContent ?? ''")
+            title = "".join(filter(str.isalpha, title))[:20]
             path = Path(folder) / f"{self.device}-{name}-{title}.png"
             if not path.exists():
-                self.page.screenshot(path=path, full_page=True)
-
-    def audit(self):
-        """axe-core's rules for WCAG 2.2 AA."""
-        tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-        # A sandboxed report runs no script, axe's included; it is audited as a file.
-        found = (
-            Axe().run(self.page, options={"runOnly": tags, "iframes": False}).response["violations"]
-        )
-        assert not {
-            each["id"]: [node["html"][:150] for node in each["nodes"][:3]] for each in found
-        }, self.page.url
+                self.photograph(path)
 
     def on_pages(self):
         for page in self.trial["pages"]:
             self.heading(page["title"])
             self.shoot("pages")
-            self.press(self.button("Continue"))
+            self.press("Continue")
 
     on_explain = on_lottery = on_pages
 
     def on_question(self):
-        self.press(self.page.locator(".option").nth(self.trial["correct"]))
+        self.press(selector=".option", nth=self.trial["correct"])
 
     def on_demographics(self):
-        self.page.get_by_label("Age in years").fill("34")
-        self.page.get_by_label("Woman").check()
-        self.press(self.button("Continue"))
+        self.reach("#age")
+        self.keys(*"34")
+        self.reach("[value=woman]")
+        if self.device == "keyboard":
+            self.keys("Space")
+        self.press("Continue")
 
     def on_between(self):
-        self.press(self.button("Start visit"))
-        expect(self.button("Start visit")).to_have_count(0)
+        self.press("Start visit")
+        self.wait("() => !document.querySelector('main').textContent.includes('Start visit')")
 
     def on_bid(self):
         trial = self.trial
         if self.device == "keyboard":
-            self.page.keyboard.type(f"{(trial['high'] + trial['low']) / 2:.2f}")
+            self.keys(*f"{round((trial['high'] + trial['low']) / 2, 1):.2f}")
         else:
-            self.press(self.page.get_by_role("slider"))
-        self.given.append(float(self.page.locator("#bid").input_value()))
-        self.press(self.button("Confirm"))
+            self.reach("[type=range]")
+        self.given.append(self.value("#bid"))
+        self.press("Confirm")
 
     def on_choose(self):
         trial = self.trial
-        options = range(1, len(trial) // 2 + 1)
+        options = [option for option in range(1, 7) if f"high_{option}" in trial]
         best = max(options, key=lambda option: trial[f"high_{option}"] + trial[f"low_{option}"])
         self.given.append(best)
-        if self.device == "keyboard":
-            self.page.keyboard.press(
-                ("ArrowLeft", "ArrowRight")[best - 1] if len(options) == 2 else str(best)
-            )
+        if len(options) == 2:
+            self.take_side(best - 1)
         else:
-            self.press(self.page.locator(".choice").nth(best - 1))
+            self.choose(str(best), ".choice", best - 1)
 
     def on_pause(self):
-        self.press(self.button("Continue"))
-        expect(self.page.locator("#stage")).not_to_have_attribute("data-screen", "pause")
+        self.press("Continue")
+        self.wait("() => document.getElementById('stage').dataset.screen !== 'pause'")
 
     def slide(self):
         """Sets the slider that has no handle yet, and confirms its value."""
-        slider = self.page.locator(".untouched input:not([inert] *)")
         if self.device == "keyboard":
-            expect(slider).to_be_focused()
-            self.page.keyboard.press("PageUp")
-            self.page.keyboard.press("ArrowLeft")
+            self.see(".untouched input:focus")
+            self.keys("PageUp", "ArrowLeft")
         else:
-            width = slider.bounding_box()["width"]
-            place = {"position": {"x": width * (0.2 + 0.61 * len(self.given) % 0.6), "y": 20}}
-            slider.tap(**place) if self.device == "touch" else slider.click(**place)
-        value = float(self.page.get_by_role("slider").input_value())
+            self.reach(".untouched input", across=0.2 + 0.61 * len(self.given) % 0.6)
+        value = self.value("[type=range]")
         self.shoot("slider")
-        self.press(self.button("Confirm"))
+        self.press("Confirm")
         return value
 
     def on_inspect(self):
-        for card in self.page.locator("button.good").all():
-            expect(self.button("Continue")).to_be_disabled()
-            self.press(card)
+        trial = self.trial
+        for card in range(len(trial["items"]) if trial["cards"] else 0):
+            self.see("button:disabled", "Continue")
+            self.press(selector="button.good", nth=card)
             self.shoot("card")
-            self.press(self.button("Close"))
-        expect(self.button("Continue")).to_be_enabled()
-        self.press(self.button("Continue"))
+            self.press("Close")
+        self.press("Continue")
 
     def on_appraise(self):
-        rated = self.stage["options"]["ask_certainty"]
+        rated = self.trial["ask_certainty"]
         self.given.append(self.slide())
         if rated:
             self.slide()
 
     def on_pick(self):
         position = self.trial["position_2"]
-        corner = self.page.locator(f".corner.{position}:not([inert] *)")
-        corner.wait_for()
-        self.shoot("pick")
-        if self.device == "keyboard":
-            self.page.keyboard.press({"left": "q", "middle": "Space", "right": "p"}[position])
-        else:
-            self.press(corner)
+        self.choose({"left": "q", "middle": "Space", "right": "p"}[position], f".corner.{position}")
         self.given.append(2)
 
     def on_learn(self):
-        assert self.page.locator("circle").count() == self.trial["number"]
-        self.press(self.button("Continue"))
+        assert self.read("() => document.querySelectorAll('circle').length") == self.trial["number"]
+        self.press("Continue")
 
     def on_estimate(self):
         trial = self.trial
@@ -256,16 +305,10 @@ class Visitor:
         if trial["phase"] == "feedback":
             self.heading(f"There were {trial['number']} dots")
             self.shoot("feedback")
-            self.press(self.button("Continue"))
+            self.press("Continue")
 
     def take_side(self, side):
-        option = self.page.locator(".choice:not([inert] *)").nth(side)
-        option.wait_for()
-        self.shoot("sides")
-        if self.device == "keyboard":
-            self.page.keyboard.press(("ArrowLeft", "ArrowRight")[side])
-        else:
-            self.press(option)
+        self.choose(("ArrowLeft", "ArrowRight")[side], ".choice", side)
 
     def on_compare(self):
         trial = self.trial
@@ -273,9 +316,9 @@ class Visitor:
             self.take_side(side := int(trial["blue_mean"] > trial["red_mean"]))
             self.given.append(("red", "blue")[side])
         if trial["phase"] != "main":
-            expect(self.page.locator(".average.red")).to_contain_text(f"{trial['red_mean']:g}")
+            self.see(".average.red", f"{trial['red_mean']:g}")
             self.shoot("averages")
-            self.press(self.button("Continue"))
+            self.press("Continue")
 
     on_watch = on_compare
 

@@ -33,7 +33,9 @@ def bonuses(task, settings):
         yield float(total) / DRAWS
 
 
-@pytest.mark.parametrize(("paradigm", "published"), [("estimation", 11.80), ("discrimination", 6.80)])
+@pytest.mark.parametrize(
+    ("paradigm", "published"), [("estimation", 11.80), ("discrimination", 6.80)]
+)
 def test_the_typical_pay_is_the_papers_mean(paradigm, published):
     task = find_task(paradigm)
     assert float(task.typical_pay(task.settings())) == pytest.approx(published, rel=0.03)
