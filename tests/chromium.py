@@ -9,8 +9,10 @@ from playwright.sync_api import Error, sync_playwright
 
 def launch(playwright):
     """CHOICELAB_CHROMIUM, or Chromium on the PATH, or else Playwright's own."""
+    # The shell builds no browser window around each page, which halves the work.
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     return playwright.chromium.launch(
-        executable_path=os.environ.get("CHOICELAB_CHROMIUM") or shutil.which("chromium")
+        executable_path=os.environ.get("CHOICELAB_CHROMIUM") or installed
     )
 
 

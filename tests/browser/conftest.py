@@ -53,3 +53,21 @@ def visitor(browser, full):
     for context in contexts:
         context.close()
     assert not problems
+
+
+@pytest.fixture(scope="session")
+def _session_cookies():
+    return []
+
+
+@pytest.fixture
+def researcher(server, visitor, _session_cookies):
+    """At the dashboard. The first one signs in by a link, and the others keep that session."""
+    person = visitor(viewport={"width": 1280, "height": 860})
+    if _session_cookies:
+        person.page.context.add_cookies(_session_cookies)
+        person.open(f"{server.url}/dashboard/")
+    else:
+        person.open(server.run("signin", "--port", str(server.port)))
+        _session_cookies += person.page.context.cookies()
+    return person

@@ -11,11 +11,9 @@ from tests.server import eventually
 
 
 @pytest.mark.database
-def test_from_a_new_study_to_payment_and_that_persons_fit(server, visitor):
+def test_from_a_new_study_to_payment_and_that_persons_fit(server, visitor, researcher):
     server.thaw("analyses")
-    researcher = visitor()
     dashboard = researcher.page
-    dashboard.goto(server.run("signin", "--port", str(server.port)))
     researcher.shoot("dashboard")
     dashboard.locator("a[href$='/new/lottery/?short']").click()
     dashboard.get_by_label("Name", exact=True).fill("Pilot <b>one</b>")

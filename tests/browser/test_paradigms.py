@@ -46,15 +46,13 @@ def test_from_consent_to_payment_and_a_fit(server, visitor, full, paradigm, devi
         )
 
 
-def test_a_researchers_own_good_is_uploaded_and_shown(server, visitor):
+def test_a_researchers_own_good_is_uploaded_and_shown(server, visitor, researcher):
     own = {"goods_a": "tea-towel, mug, soap, radio", "goods_b": "spoon, vase, scarf, watch"}
     study = server.study("distracter", settings=TINY["distracter"] | own)
     address = f"studies/{study['id']}/"
     assert "tea-towel" in server.api.patch(address, json={"status": "open"}).json()["detail"]
 
-    researcher = visitor()
     page = researcher.page
-    page.goto(server.run("signin", "--port", str(server.port)))
     page.goto(f"{server.url}/dashboard/{address}items/")
     researcher.shoot("items")
     page.get_by_role("link", name="Tea towel").click()
@@ -80,10 +78,8 @@ def test_a_researchers_own_good_is_uploaded_and_shown(server, visitor):
 @pytest.mark.parametrize(
     ("theory", "knob", "value"), [("distracter", "late_noise", "5"), ("numbers", "width", "150")]
 )
-def test_an_explorers_slider_redraws_its_curves(server, visitor, theory, knob, value):
-    researcher = visitor()
+def test_an_explorers_slider_redraws_its_curves(researcher, theory, knob, value):
     page = researcher.page
-    page.goto(server.run("signin", "--port", str(server.port)))
     page.locator(f"a[href$='/explore/{theory}/']").click()
     curve = page.locator("polyline").nth(1)
     before = page.locator("#charts").inner_html()

@@ -16,12 +16,6 @@ ANNA = "5f" * 12
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
 
 
-def sign_in(server, visitor):
-    researcher = visitor(viewport={"width": 1280, "height": 860})
-    researcher.page.goto(server.run("signin", "--port", str(server.port)))
-    return researcher
-
-
 def go(researcher, name):
     researcher.page.locator(".side").get_by_role("link", name=name, exact=True).click()
     expect(researcher.page.locator(".side [aria-current]")).to_have_text(name)
@@ -59,10 +53,9 @@ def from_prolific(visitor, link):
 
 @pytest.mark.database
 def test_from_first_sign_in_through_a_prolific_study_of_several_days_to_the_bonus_file_and_archive(
-    server, visitor
+    server, visitor, researcher
 ):
     server.thaw("analyses")
-    researcher = sign_in(server, visitor)
     page = researcher.page
     researcher.shoot("dashboard-home")
     page.locator("a[href$='/new/lottery/?short']").click()
@@ -177,7 +170,7 @@ def test_from_first_sign_in_through_a_prolific_study_of_several_days_to_the_bonu
     expect(page.get_by_role("link", name="p001")).to_be_visible(timeout=90_000)
 
 
-def test_a_german_lab_room_clears_its_kiosk_between_people(server, visitor):
+def test_a_german_lab_room_clears_its_kiosk_between_people(server, visitor, researcher):
     settings = {
         "language": "de",
         "currency": "€",
@@ -186,7 +179,6 @@ def test_a_german_lab_room_clears_its_kiosk_between_people(server, visitor):
         "ask_demographics": False,
     }
     study = server.study("risky", settings=settings, recruiting={"channel": "lab"})
-    researcher = sign_in(server, visitor)
     researcher.page.goto(f"{server.url}/dashboard/studies/{study['id']}/recruiting/")
     kiosk = researcher.page.locator("#kiosk").inner_text()
     save(researcher, "Make tickets")
@@ -227,14 +219,13 @@ def test_made_up_events_are_recorded_and_a_replaced_link_loses_no_answer(server,
     ]
 
 
-def test_a_labs_own_file_is_mapped_and_analysed(server, visitor, tmp_path):
+def test_a_labs_own_file_is_mapped_and_analysed(server, researcher, tmp_path):
     server.thaw("analyses")
     server.run("simulate", "risky", "--participants", "2", "--out", tmp_path)
     table = pd.read_csv(tmp_path / "risky.csv").rename(
         columns={"participant": "VP", "choice": "Wahl"}
     )
     table.to_csv(tmp_path / "old.csv", sep=";", decimal=",", index=False, encoding="utf-8-sig")
-    researcher = sign_in(server, visitor)
     page = researcher.page
     page.get_by_role("link", name="Analyse your own files").click()
     page.get_by_label("Paradigm").select_option("risky")
