@@ -42,7 +42,7 @@ export function scale({ label, min, max, step, format = String, ends = [min, max
 
   return {
     line: el("div", { class: "scale" }, value, track, labels),
-    controls: [el("p", { class: "quiet keys" }, say("slider_hint")), actions(confirm)],
+    controls: [el("p", { class: "quiet hint" }, say("slider_hint")), actions(confirm)],
     value: () => input.valueAsNumber,
     /** @param {AbortSignal} signal */
     confirmed(signal) {

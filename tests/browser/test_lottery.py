@@ -76,6 +76,7 @@ def test_six_option_study_works_without_a_mouse(server, visitor, device):
     study = server.study(settings={"six_options": True, "closing_trials": 0, "hold_draws": True})
     person = visitor(device).join(study).until("choose-6")
     assert person.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert person.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
     person.until("finished")
     rows = stored_answers(server, study)
     assert sorted(row["answer"] for row in rows) == sorted(person.given)

@@ -265,6 +265,7 @@ class Visitor:
 
     def slide(self):
         """Sets the slider that has no handle yet, and confirms its value."""
+        self.see(".hint", "on the line")
         if self.device == "keyboard":
             self.see(".untouched input:focus")
             self.keys("PageUp", "ArrowLeft")
@@ -316,7 +317,7 @@ class Visitor:
             self.take_side(side := int(trial["blue_mean"] > trial["red_mean"]))
             self.given.append(("red", "blue")[side])
         if trial["phase"] != "main":
-            self.see(".average.red", f"{trial['red_mean']:g}")
+            self.see(".average.red", f"{trial['red_mean']:.1f}")
             self.shoot("averages")
             self.press("Continue")
 

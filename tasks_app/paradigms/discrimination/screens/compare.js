@@ -45,11 +45,13 @@ export default async function compare({ trial, stage: { options }, root, signal,
   });
 
   if (trial.phase !== "main") {
-    const averages = COLOURS.map((colour) =>
+    const means = COLOURS.map((colour) => trial[`${colour}_mean`]);
+    const digits = Math.max(1, ...means.map((mean) => `${mean}`.split(".")[1]?.length ?? 0));
+    const averages = COLOURS.map((colour, place) =>
       el(
         "p",
         { class: `average ${colour}` },
-        say("average", { colour: say(colour), average: decimal(trial[`${colour}_mean`]) }),
+        say("average", { colour: say(colour), average: decimal(means[place].toFixed(digits)) }),
       ),
     );
     const chosen = press && el("p", {}, say("you_chose", { colour: say(COLOURS[press.index]) }));
