@@ -110,6 +110,9 @@ def run(job_id: int) -> None:
     except CancelledError:
         return
     except Exception as error:
+        # Nothing stops a handler whose study is deleted, so it may trip over the missing rows.
+        if not isinstance(error, OperationalError) and not held.exists():
+            return
         if not isinstance(error, InputError):
             logger.exception("%s failed on attempt %d", job, job.attempt)
         now = timezone.now()

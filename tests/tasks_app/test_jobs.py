@@ -111,6 +111,17 @@ def test_only_errors_that_might_pass_are_tried_again(error, state):
     assert "bad" in Job.objects.get(state=state).error
 
 
+def test_a_job_whose_study_is_deleted_under_it_ends_without_an_alarm(monkeypatch):
+    def loses_its_study(job):
+        job.study.delete()
+        return Job.objects.get(pk=job.pk)
+
+    alarms = []
+    monkeypatch.setattr(jobs.logger, "exception", lambda *line: alarms.append(line))
+    jobs.run(queue(loses_its_study))
+    assert (alarms, Job.objects.count()) == ([], 0)
+
+
 def test_a_full_disk_costs_a_job_no_attempt_until_it_has_lasted_for_hours():
     def cannot_store():
         raise OperationalError("database or disk is full")
