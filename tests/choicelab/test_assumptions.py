@@ -2,6 +2,9 @@
 
 import io
 import json
+import os
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 
@@ -11,6 +14,7 @@ from django.db import connection
 
 from tasks_app.recruiters import Recruiting
 from tests.runs import Api, make_study
+from tests.shared import ROOT
 
 
 def ask(database, *questions):
@@ -36,6 +40,13 @@ def test_a_commit_waits_for_the_disk_whatever_the_databases_own_defaults():
             assert ask(fresh, *(f"SHOW {name}" for name in lax)) == ["on", "read committed"]
     finally:
         connection.cursor().execute(f"{alter} RESET ALL")
+
+
+def test_a_database_address_can_refuse_the_start_up_options():
+    script = "from tests.settings import DATABASES; print(DATABASES['default']['OPTIONS'])"
+    environment = os.environ | {"DATABASE_URL": "postgres://lab@127.0.0.1/lab?options="}
+    chosen = subprocess.check_output([sys.executable, "-c", script], env=environment, cwd=ROOT)
+    assert (b"connect_timeout" in chosen, b"synchronous_commit" in chosen) == (True, False)
 
 
 def test_a_survey_code_has_two_to_seven_digits_and_no_leading_zero():

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import parse_qs, quote, urlsplit
 
 import dj_database_url
 
@@ -70,8 +70,6 @@ if _url := _with_password("DATABASE_URL", "postgres_password"):
     DATABASES["default"] = dj_database_url.parse(_url, conn_max_age=600, conn_health_checks=True)
     DATABASES["default"]["OPTIONS"] = {
         "application_name": "choicelab",
-        # Receipts and row locks rely on these, and a server's own defaults may differ.
-        "options": r"-c synchronous_commit=on -c default_transaction_isolation=read\ committed",
         # Without time-outs, a machine that vanishes holds a thread, or a person's lock, for hours.
         "connect_timeout": 10,
         "keepalives_idle": 10,
@@ -79,6 +77,11 @@ if _url := _with_password("DATABASE_URL", "postgres_password"):
         "keepalives_count": 4,
         "tcp_user_timeout": 30_000,
     } | DATABASES["default"].get("OPTIONS", {})
+    # Receipts and row locks rely on these, and a server's own defaults may differ.
+    if "options" not in parse_qs(urlsplit(_url).query, keep_blank_values=True):
+        DATABASES["default"]["OPTIONS"]["options"] = (
+            r"-c synchronous_commit=on -c default_transaction_isolation=read\ committed"
+        )
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
