@@ -27,3 +27,4 @@ nav:
   - Inside:
       - architecture.md
       - performance.md
+      - assumptions.md
