@@ -87,7 +87,10 @@ export class Outbox {
     return this.#database;
   }
 
-  /** @param {(store: IDBObjectStore) => void} change */
+  /**
+   * @param {(store: IDBObjectStore) => void} change
+   * @returns {Promise<boolean>} Whether it is stored.
+   */
   async #write(change) {
     const known = this.#database;
     if (!known) return false;
@@ -106,7 +109,8 @@ export class Outbox {
       });
     });
     this.#lost = !written;
-    return written;
+    // The connection may have closed under this very write.
+    return written || (!again && this.#write(change));
   }
 }
 
