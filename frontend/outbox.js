@@ -5,6 +5,7 @@ import { pause } from "./clock.js";
 
 const STORE = "answers";
 const STORAGE_TIMEOUT_MS = 3000;
+const CLEARING_MS = 1000;
 
 export class Outbox {
   /** @type {Map<string, Entry>} */
@@ -87,11 +88,17 @@ export class Outbox {
     return this.#database;
   }
 
-  /**
-   * @param {(store: IDBObjectStore) => void} change
-   * @returns {Promise<boolean>} Whether it is stored.
-   */
+  /** @param {(store: IDBObjectStore) => void} change */
   async #write(change) {
+    if (await this.#writeOnce(change)) return true;
+    if (!this.durable) return false;
+    // Storage worked until now. While a browser is clearing it, even opening it fails.
+    await pause(CLEARING_MS);
+    return this.#writeOnce(change);
+  }
+
+  /** @param {(store: IDBObjectStore) => void} change */
+  async #writeOnce(change) {
     const known = this.#database;
     if (!known) return false;
     // A browser that closes the connection has usually deleted the data, so all is written again.
@@ -109,8 +116,7 @@ export class Outbox {
       });
     });
     this.#lost = !written;
-    // The connection may have closed under this very write.
-    return written || (!again && this.#write(change));
+    return written;
   }
 }
 
