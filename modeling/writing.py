@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -14,13 +14,16 @@ _FORMULA = re.compile(r"[=@\t\r]|[-+](?![0-9.]*\Z)")
 _ROWS_PER_CHUNK = 2000
 
 
-def csv_chunks(names: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+def csv_chunks(names: Sequence[str], rows: Iterable[Collection[object]]) -> Iterator[str]:
     """The header, then the rows a chunk at a time. None becomes an empty cell."""
     remaining = iter(rows)
-    chunk: list[Iterable[object]] = [names]
+    chunk: list[Collection[object]] = [names]
     while chunk:
         buffer = io.StringIO()
-        csv.writer(buffer).writerows(map(_defuse, row) for row in chunk)
+        # Texts repeat and formulas are rare, so each distinct text is looked at once.
+        texts = {cell for row in chunk for cell in row if isinstance(cell, str)}
+        risky = any(map(_FORMULA.match, texts))
+        csv.writer(buffer).writerows((map(_defuse, row) for row in chunk) if risky else chunk)
         yield buffer.getvalue()
         chunk = list(islice(remaining, _ROWS_PER_CHUNK))
 

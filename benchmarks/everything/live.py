@@ -107,7 +107,9 @@ def _add_plan(client: Client, slug: str) -> None:
         return
     with client.working("a plan, of a small pool"):
         client.measured("POST", f"/api/v1/studies/{slug}/plans/", json={"options": SMALL_PLAN})
-    _plans[study.paradigm] = dict(study.plans.values("size", "summary", "request", "html").get())
+    _plans[study.paradigm] = dict(
+        study.plans.values("size", "summary", "request", "gzipped_html").get()
+    )
 
 
 def _time_operations(client: Client) -> None:

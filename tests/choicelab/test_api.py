@@ -1,3 +1,4 @@
+import gzip
 import io
 import threading
 import time
@@ -108,7 +109,12 @@ def test_results_forget_someone_who_withdraws_even_while_a_report_is_being_made(
     in_progress = handlers.write_report(Job(study=study))
     in_progress()
     assert api.get(f"{base}/summary/").json()["sample"]["analysed"] == 2
-    assert api.get(f"{base}/report.html")["Content-Security-Policy"].startswith("sandbox")
+    page = api.get(f"{base}/report.html")
+    assert page["Content-Security-Policy"].startswith("sandbox")
+    packed = api.get(f"{base}/report.html", headers={"Accept-Encoding": "gzip"})
+    assert packed["Content-Encoding"] == "gzip"
+    assert gzip.decompress(packed.content) == page.content
+    assert page.content.startswith(b"<!doctype html>")
 
     leaving.sync(leave="withdraw")
     in_progress()

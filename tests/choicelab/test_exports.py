@@ -7,6 +7,7 @@ import os
 import re
 import subprocess
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -183,6 +184,19 @@ def test_an_archive_restores_to_identical_tables_and_its_runs_go_on(paradigm):
 
     theirs("PATCH", status="open")
     assert Run(copy, link=copy.participants.get(number=4).link).until("finished").person.visits_done
+
+
+def test_an_archive_in_the_first_format_restores_to_the_tables_that_it_holds():
+    """`first_archive.zip` is a real export, and is never made again."""
+    first = Path(__file__).with_name("first_archive.zip")
+    api = Api(restored(first.read_bytes()))
+    with zipfile.ZipFile(first) as packed:
+        for name in ("participants", "risky"):
+            path = f"data/task-risky_description-{name}_data.csv"
+            held = pd.read_csv(packed.open(path), dtype=str)
+            now = pd.read_csv(io.BytesIO(api.get(f"tables/{name}.csv")), dtype=str)
+            pd.testing.assert_frame_equal(now[held.columns], held)
+    assert {line["kind"] for line in api.get("payments/")["results"]} >= {"fee"}
 
 
 @pytest.fixture

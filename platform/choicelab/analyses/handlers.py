@@ -7,6 +7,7 @@ from importlib.metadata import version
 from django.utils import timezone
 
 from choicelab.analyses.models import Report
+from choicelab.analyses.pages import gzipped
 from choicelab.analyses.results import finishers, forget_the_withdrawn, reports_of, withdrawals
 from choicelab.analyses.uploads import read_uploads
 from modeling import quality
@@ -93,7 +94,7 @@ def write_report(job: Job) -> jobs.Commit:
             raise
     else:
         report.analysed, report.summary = result.sample.analysed, result.summary()
-        report.html = make_report(result).html
+        report.gzipped_html = gzipped(make_report(result).html)
         pending = bool(result.assessment and result.assessment.pending)
         if (stored := result.fits if uploaded else result.analysis.joint_fits) is not None:
             report.joint_fits = plain(study.task.science.fits.conform(stored))

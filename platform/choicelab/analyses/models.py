@@ -15,7 +15,7 @@ class Report(models.Model):
     joint_fits = models.JSONField(
         default=list, help_text="Fits made to everyone at once; for uploaded data, all fits."
     )
-    html = models.TextField()
+    gzipped_html = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Report on {self.study}"
@@ -44,7 +44,7 @@ class Plan(models.Model):
     cancelled = models.BooleanField(default=False)
     summary = models.JSONField(null=True)
     request = models.JSONField()
-    html = models.TextField(blank=True)
+    gzipped_html = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Plan for {self.study}"

@@ -13,6 +13,7 @@ from django.http import Http404
 from choicelab.accounts.models import Membership
 from choicelab.accounts.teams import memberships_of
 from choicelab.analyses.models import Plan
+from choicelab.analyses.pages import gzipped
 from choicelab.analyses.results import fit_rows, withdrawals
 from modeling.errors import InputError
 from modeling.options import Options
@@ -95,7 +96,7 @@ def start_plan(
 
 
 def plans_of(study: Study) -> QuerySet[Plan]:
-    return study.plans.defer("html", "request")
+    return study.plans.defer("gzipped_html", "request")
 
 
 def find_plan(study: Study, number: int) -> Plan:
@@ -161,8 +162,8 @@ def work_on_plan(job: Job) -> jobs.Commit:
     names = part_names(request)
     if number == plan.size:
         finished = assemble(request, {names[part.number]: part.result for part in plan.parts.all()})
-        html = finished.report(partial(jobs.stepping, job)).html
-        return partial(_finish, wanted, finished.summary(), html)
+        page = gzipped(finished.report(partial(jobs.stepping, job)).html)
+        return partial(_finish, wanted, finished.summary(), page)
     result = run_part(request, names[number])
 
     def commit() -> None:
@@ -181,8 +182,8 @@ def _enqueue(plan: Plan, number: int) -> None:
     jobs.enqueue(list(KINDS)[number % len(KINDS)], plan.study, argument=f"{plan.pk}:{number}")
 
 
-def _finish(wanted: QuerySet[Plan], summary: dict[str, Any], html: str) -> None:
+def _finish(wanted: QuerySet[Plan], summary: dict[str, Any], page: bytes) -> None:
     """The request goes too, since it may hold a pilot's fits, and a pilot's people may withdraw."""
-    wanted.update(summary=summary, html=html, request={})
+    wanted.update(summary=summary, gzipped_html=page, request={})
     for plan in wanted.only("pk"):
         plan.parts.all().delete()

@@ -33,7 +33,7 @@ def forget_the_withdrawn(study: Study) -> None:
 def all_reports(study: Study) -> QuerySet[Report]:
     """Newest first, and none that was made before somebody withdrew."""
     current = study.reports.filter(withdrawals=withdrawals(study))
-    return current.order_by("-as_of", "-pk").defer("html", "summary", "joint_fits")
+    return current.order_by("-as_of", "-pk").defer("gzipped_html", "summary", "joint_fits")
 
 
 def reports_of(study: Study, name: str = "") -> QuerySet[Report]:

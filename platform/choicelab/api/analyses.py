@@ -8,10 +8,10 @@ from rest_framework.request import Request
 
 from choicelab.accounts.models import Membership
 from choicelab.analyses import requests, results
+from choicelab.analyses.pages import report_page
 from choicelab.api.paging import Page, Paging, page_of
 from choicelab.api.routing import Shape, route
 from choicelab.api.studies import STUDY
-from choicelab.exchange.downloads import report_page
 
 _HTML = ("text/html",)
 
@@ -52,9 +52,11 @@ def start_analysis(member: Membership, name: str) -> None:
 
 
 @route("GET", f"{STUDY}analyses/<slug:name>/report.html", gives=_HTML)
-def get_analysis_report(member: Membership, name: str) -> HttpResponseBase:
+def get_analysis_report(request: Request, member: Membership, name: str) -> HttpResponseBase:
     """Its latest report."""
-    return report_page(results.read_report(member.study, "" if name == requests.MAIN else name))
+    return report_page(
+        request, results.read_report(member.study, "" if name == requests.MAIN else name)
+    )
 
 
 @route("GET", f"{STUDY}summary/")
@@ -65,9 +67,9 @@ def get_summary(member: Membership) -> dict[str, Any]:
 
 
 @route("GET", f"{STUDY}report.html", gives=_HTML)
-def get_report(member: Membership) -> HttpResponseBase:
+def get_report(request: Request, member: Membership) -> HttpResponseBase:
     """The latest report, as one self-contained page."""
-    return report_page(results.read_report(member.study))
+    return report_page(request, results.read_report(member.study))
 
 
 @route("POST", f"{STUDY}uncover/")
@@ -103,9 +105,9 @@ def get_earlier_summary(member: Membership, number: int) -> dict[str, Any]:
 
 
 @route("GET", f"{STUDY}reports/<int:number>.html", gives=_HTML)
-def get_earlier_report(member: Membership, number: int) -> HttpResponseBase:
+def get_earlier_report(request: Request, member: Membership, number: int) -> HttpResponseBase:
     """One analysis's report."""
-    return report_page(results.read_report(member.study, number=number))
+    return report_page(request, results.read_report(member.study, number=number))
 
 
 @route("GET", f"{STUDY}jobs/")

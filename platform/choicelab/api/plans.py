@@ -8,10 +8,10 @@ from rest_framework.request import Request
 
 from choicelab.accounts.models import Membership
 from choicelab.analyses import plans
+from choicelab.analyses.pages import report_page
 from choicelab.api.paging import Page, Paging, page_of
 from choicelab.api.routing import Shape, route
 from choicelab.api.studies import STUDY
-from choicelab.exchange.downloads import report_page
 from modeling.planning import PlanOptions
 
 
@@ -58,6 +58,6 @@ def cancel_plan(member: Membership, number: int) -> plans.PlanStanding:
 
 
 @route("GET", f"{STUDY}plans/<int:number>.html", gives=("text/html",))
-def get_plan_report(member: Membership, number: int) -> HttpResponseBase:
+def get_plan_report(request: Request, member: Membership, number: int) -> HttpResponseBase:
     """A plan's report."""
-    return report_page(plans.finished_plan(member.study, number))
+    return report_page(request, plans.finished_plan(member.study, number))

@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 
 from choicelab.accounts.models import Membership
 from choicelab.analyses import plans
+from choicelab.analyses.pages import report_page
 from choicelab.dashboard.guards import mistakes_on, posted, show, study_action, study_page
 from choicelab.dashboard.option_forms import options_form
-from choicelab.exchange.downloads import report_page
 from modeling.planning.declaration import planning_of
 
 
@@ -62,7 +62,7 @@ def plan(request: HttpRequest, member: Membership, plan: int) -> HttpResponse:
 
 @study_page
 def plan_file(request: HttpRequest, member: Membership, plan: int) -> HttpResponse:
-    return report_page(plans.finished_plan(member.study, plan))
+    return report_page(request, plans.finished_plan(member.study, plan))
 
 
 @study_page

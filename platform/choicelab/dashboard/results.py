@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from choicelab.accounts.models import Membership
 from choicelab.analyses import requests, uploads
+from choicelab.analyses.pages import report_page
 from choicelab.analyses.results import (
     all_reports,
     is_covered,
@@ -78,7 +79,7 @@ def report(request: HttpRequest, member: Membership, report: int | None = None) 
 
 @study_page
 def report_file(request: HttpRequest, member: Membership, report: int) -> HttpResponse:
-    return downloads.report_page(read_report(member.study, number=report))
+    return report_page(request, read_report(member.study, number=report))
 
 
 @study_page

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from choicelab.accounts.models import Membership
-from choicelab.analyses.models import Plan, Report
 from choicelab.exchange import study_file, tables
 from choicelab.exchange.archive import archive
 from choicelab.exchange.psychds import Member, as_json, dataset
@@ -70,16 +69,6 @@ def streamed(name: str, pieces: Iterable[bytes]) -> StreamingHttpResponse:
         "Cache-Control": "no-store",
     }
     return StreamingHttpResponse(pieces, content_type=TYPES[name.rsplit(".")[-1]], headers=headers)
-
-
-def report_page(report: Report | Plan) -> HttpResponse:
-    """Sandboxed: the page can run no script, load nothing and reach no cookie."""
-    policy = "sandbox allow-downloads; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-    headers = {
-        "Content-Security-Policy": f"{policy}; frame-ancestors 'self'",
-        "X-Frame-Options": "SAMEORIGIN",
-    }
-    return HttpResponse(report.html, headers=headers)
 
 
 class _Pipe(io.RawIOBase):

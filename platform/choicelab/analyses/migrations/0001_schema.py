@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ("cancelled", models.BooleanField(default=False)),
                 ("summary", models.JSONField(null=True)),
                 ("request", models.JSONField()),
-                ("html", models.TextField(blank=True)),
+                ("gzipped_html", models.BinaryField()),
                 (
                     "pilot",
                     models.ForeignKey(
@@ -139,7 +139,7 @@ class Migration(migrations.Migration):
                         help_text="Fits made to everyone at once; for uploaded data, all fits.",
                     ),
                 ),
-                ("html", models.TextField()),
+                ("gzipped_html", models.BinaryField()),
                 (
                     "study",
                     models.ForeignKey(
