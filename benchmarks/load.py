@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import random
 import resource
+import secrets
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -17,7 +18,7 @@ import psutil
 
 from benchmarks import rig
 from benchmarks.people import Person
-from benchmarks.server import wait_for_sets
+from tasks_app.bots import take_study
 from tasks_app.paradigms.task import find_task
 from tests.server import Server
 
@@ -60,6 +61,27 @@ class Crowd:
             self.errors[repr(error)] += 1
         finally:
             person.connection.close()
+
+
+def wait_for_sets(web: httpx.Client, study: dict[str, Any]) -> float:
+    """From sending the last first-stage answer to holding the first tailored trials."""
+    task, rng = find_task(study["paradigm"]), np.random.default_rng()
+    address = web.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()["sync"]
+    tables: dict[int, Any] = {}
+    moments = {}
+
+    def send(upload: dict[str, Any]) -> Any:
+        if tables.get(upload.get("has_stage", -1)) is task.science.first_table:
+            moments["sent"] = time.perf_counter()
+        reply = web.post(address, json=upload).json()
+        if "stage" in reply:
+            tables[reply["position"]] = table = task.screen(reply["stage"]["screen"]).table
+            if table in task.science.tailored_tables:
+                moments.setdefault("ready", time.perf_counter())
+        return reply
+
+    take_study(send, task, task.science.recruit(task.science.population(), rng), rng, batch=500)
+    return moments["ready"] - moments["sent"]
 
 
 def sidelines(

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -31,6 +32,13 @@ OWN = "a-wait"
 
 def test_platform_is_no_package_since_that_would_hide_pythons_own_module():
     assert not (ROOT / "platform" / "__init__.py").exists()
+
+
+def test_every_benchmark_still_imports():
+    """Nothing else in CI runs them, so a part that they use could vanish unnoticed."""
+    files = [*ROOT.glob("benchmarks/*.py"), *ROOT.glob("benchmarks/everything/*.py")]
+    names = [".".join(each.relative_to(ROOT).with_suffix("").parts) for each in files]
+    assert "benchmarks.load" in {import_module(name).__name__ for name in names}
 
 
 @pytest.mark.parametrize(
