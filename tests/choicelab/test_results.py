@@ -276,3 +276,12 @@ def test_erasing_someone_who_withdrew_earlier_keeps_the_results_made_since():
     analysed(api)
     api("POST", "participants/p001/erase/")
     assert api.get("summary/")["sample"]["analysed"] == 1
+
+
+@pytest.mark.parametrize("page", ["", "results/"])
+def test_a_page_without_results_says_whether_anyone_has_finished(page):
+    study = make_study("risky")
+    client, address = Api(study).client, f"/dashboard/studies/{study.slug}/{page}"
+    assert "after the first person finishes" in client.get(address).text
+    Run(study).until("finished")
+    assert "1 finished. Results appear here once" in client.get(address).text
