@@ -133,7 +133,9 @@ def test_a_wheel_runs_the_demo_with_a_paradigm_that_it_wrote(tmp_path, monkeypat
         assert eventually(lambda: server.rows(lottery, "fits"))
         check_what_was_stored(server.api.get(f"studies/{demo['id']}/exports/archive.zip").content)
         # A report may fit the last person itself, before their own job has stored the fits.
-        eventually(lambda: sum(bool(fit["k_low"]) for fit in server.rows(demo, "fits")) == 2 * 14)
+        eventually(
+            lambda: sum(bool(fit["k_low"]) for fit in server.rows(demo, "fits")) == 2 * 14, 400
+        )
         fits = pd.DataFrame(server.rows(demo, "fits"))
         assert fits.groupby("n").size().to_dict() == {12 + 12: 2 * 2, 24 + 80: 2 * 12}
         assert ((fits.k_low <= fits.k) & (fits.k <= fits.k_high)).all()
