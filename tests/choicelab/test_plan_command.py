@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import time
-from functools import partial
 
 import psutil
 
@@ -33,10 +32,8 @@ def test_two_processes_write_the_plan_that_one_computes(tmp_path):
 def test_ctrl_c_ends_every_process_and_writes_nothing(tmp_path):
     command = [CHOICELAB, "plan", "distracter", "--workers=2", "--out", tmp_path]
     # A shell's background job ignores Ctrl-C, and so would its children.
-    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, process_group=0, preexec_fn=hear
-    ) as running:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, process_group=0) as running:
         parent = psutil.Process(running.pid)
         # Two workers, and the tracker that multiprocessing starts.
         while len(children := parent.children()) < 3:
