@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import random
 import resource
-import secrets
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -18,8 +17,8 @@ import psutil
 
 from benchmarks import rig
 from benchmarks.people import Person
-from tasks_app.bots import take_study
 from tasks_app.paradigms.task import find_task
+from tests.bots import enrol_bot, play
 from tests.server import Server
 
 UPLOAD_EVERY = 5
@@ -65,8 +64,7 @@ class Crowd:
 
 def wait_for_sets(web: httpx.Client, study: dict[str, Any]) -> float:
     """From sending the last first-stage answer to holding the first tailored trials."""
-    task, rng = find_task(study["paradigm"]), np.random.default_rng()
-    address = web.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()["sync"]
+    task, address = find_task(study["paradigm"]), enrol_bot(web, study["link"])
     tables: dict[int, Any] = {}
     moments = {}
 
@@ -80,7 +78,7 @@ def wait_for_sets(web: httpx.Client, study: dict[str, Any]) -> float:
                 moments.setdefault("ready", time.perf_counter())
         return reply
 
-    take_study(send, task, task.science.recruit(task.science.population(), rng), rng, batch=500)
+    play(study["paradigm"], send, seed=None)
     return moments["ready"] - moments["sent"]
 
 

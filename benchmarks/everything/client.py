@@ -12,13 +12,12 @@ import httpx
 from django.urls import resolve
 
 from benchmarks.everything.cases import Case
-from benchmarks.everything.crowd import query
+from benchmarks.everything.crowd import UNFINISHED, query
 from benchmarks.everything.record import Record
 from benchmarks.measuring import Usage, watching
 from tests.server import Server, eventually
 
 REPEATS = 3
-_UNFINISHED = "state IN ('queued', 'running')"
 
 
 class Client:
@@ -103,7 +102,7 @@ class Client:
         self.record.add(self.case, "worker", name, usage)
 
     def wait_for(self, *kinds: str) -> None:
-        listed = f"SELECT kind FROM tasks_app_job WHERE {_UNFINISHED}"
+        listed = f"SELECT kind FROM tasks_app_job WHERE {UNFINISHED}"
         eventually(
             lambda: not any(not kinds or kind in kinds for (kind,) in query(self.server, listed)),
             3600,
@@ -112,7 +111,7 @@ class Client:
         assert not failed, failed
 
     def cancel_jobs(self) -> None:
-        query(self.server, f"UPDATE tasks_app_job SET state = 'cancelled' WHERE {_UNFINISHED}")
+        query(self.server, f"UPDATE tasks_app_job SET state = 'cancelled' WHERE {UNFINISHED}")
 
 
 def _route(path: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tests.server import Server
 
+UNFINISHED = "state IN ('queued', 'running')"
 _SCRATCH = "PRAGMA synchronous=OFF; PRAGMA cache_size=-200000"
 
 

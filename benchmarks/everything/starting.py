@@ -6,14 +6,14 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.everything.crowd import query
+from benchmarks.everything.crowd import UNFINISHED, query
 from benchmarks.everything.record import Record
 from benchmarks.measuring import Usage, watching
 from tasks_app.paradigms.task import task_names
 from tests.server import Server, eventually
 
 _REPORTED = "SELECT COUNT(DISTINCT study_id) FROM analyses_report WHERE analysed > 0"
-_UNFINISHED = "SELECT COUNT(*) FROM tasks_app_job WHERE state IN ('queued', 'running')"
+_UNFINISHED = f"SELECT COUNT(*) FROM tasks_app_job WHERE {UNFINISHED}"
 _INCOMPLETE = f"{_UNFINISHED} AND kind IN ('rehearse', 'tailor', 'fit', 'report')"
 
 

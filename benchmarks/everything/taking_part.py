@@ -4,27 +4,20 @@ import secrets
 import time
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any
-
-import numpy as np
 
 from benchmarks.everything.client import Client
 from benchmarks.everything.forms import form_of
 from benchmarks.measuring import Usage
-from tasks_app.bots import Json, take_study
+from tasks_app.bots import Json
 from tasks_app.paradigms.task import find_task
+from tests.bots import enrol_bot, play
 
 _ANSWERS_AN_UPLOAD = 10
 
 
-def _play(client: Client, send: Any, batch: int) -> None:
-    task, rng = find_task(client.case.paradigm), np.random.default_rng(client.case.seed)
-    take_study(send, task, task.science.recruit(task.science.population(), rng), rng, batch)
-
-
 def leave_midway(client: Client, link: str) -> None:
     """Someone who is between visits or, if there is only one, in their first trials."""
-    address = client.http.post(f"{link}bots/", data={"key": secrets.token_hex(16)}).json()["sync"]
+    address = enrol_bot(client.http, link)
     task = find_task(client.case.paradigm)
 
     def send(upload: Json) -> Json:
@@ -36,7 +29,7 @@ def leave_midway(client: Client, link: str) -> None:
         return reply
 
     with suppress(StopIteration):
-        _play(client, send, 500)
+        play(client.case.paradigm, send, client.case.seed)
 
 
 def take_part(client: Client, link: str, later_link: str) -> None:
@@ -69,7 +62,7 @@ def take_part(client: Client, link: str, later_link: str) -> None:
         screen = reply["stage"]["screen"] if "stage" in reply else screen
         return reply
 
-    _play(client, send, _ANSWERS_AN_UPLOAD)
+    play(client.case.paradigm, send, client.case.seed, _ANSWERS_AN_UPLOAD)
     for step, usages in steps.items():
         slowest = max(usages, key=lambda usage: usage.seconds)
         client.add("POST", f"{player}sync/", step, slowest, interactive=True)

@@ -1,17 +1,14 @@
 """Takes a study in a real browser, one screen at a time, as a person would."""
 
 import os
-import secrets
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
-import numpy as np
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tasks_app.bots import take_study
-from tasks_app.paradigms.task import find_task
+from tests.bots import enrol_bot, play
 
 expect.set_options(timeout=30_000)
 
@@ -108,20 +105,18 @@ class Visitor:
 
     def skip_to(self, server, study, screen):
         """A bot takes the study until some screen's stage is due; then this person carries on."""
-        task, rng = find_task(study["paradigm"]), np.random.default_rng(0)
-        bot = task.science.recruit(task.science.population(), rng)
         with httpx.Client(base_url=server.url, timeout=60) as client:
-            door = client.post(f"{study['link']}bots/", data={"key": secrets.token_hex(16)}).json()
+            address = enrol_bot(client, study["link"])
 
             def send(upload):
-                reply = client.post(door["sync"], json=upload).json()
+                reply = client.post(address, json=upload).json()
                 if reply.get("stage", {}).get("screen") == screen:
                     raise StopIteration
                 return reply
 
             with suppress(StopIteration):
-                take_study(send, task, bot, rng, batch=500)
-        self.link = server.url + door["sync"].removesuffix("sync/")
+                play(study["paradigm"], send, seed=0)
+        self.link = server.url + address.removesuffix("sync/")
         self.open(self.link)
         return self
 

@@ -158,9 +158,8 @@ def list_paradigms() -> list[ParadigmShape]:
 def list_studies(request: Request, query: StudyQuery) -> Page[StudyShape]:
     """Your studies."""
     if query.paradigm is not None:
-        find_task(
-            query.paradigm
-        )  # Else a misspelt name would look like a paradigm with no studies.
+        # Else a misspelt name would look like a paradigm with no studies.
+        find_task(query.paradigm)
     wanted = query.model_dump(include={"status", "paradigm"}, exclude_none=True)
     members = memberships_of(request.user).filter(
         **{f"study__{name}": value for name, value in wanted.items()}
