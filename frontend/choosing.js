@@ -3,7 +3,7 @@
 /** @import { Context } from "./types.js" */
 import { pause } from "./clock.js";
 import { el, show } from "./dom.js";
-import { digitKeys, pressed, timingOf } from "./input.js";
+import { digitKeys, pressed, timing } from "./input.js";
 import { say } from "./texts.js";
 
 const HIGHLIGHT_MS = 250;
@@ -34,8 +34,7 @@ export function choices(faces) {
 export async function chooseAmong({ root, signal, save }, title, faces, values) {
   const { buttons, keys, grid } = choices(faces);
   show(root, "centred", title, grid, el("p", { class: "quiet keys" }, say("choose_hint")));
-  const pressing = pressed(buttons, keys, signal);
-  const [{ index }, timing] = await Promise.all([pressing, timingOf(pressing)]);
-  buttons[index].classList.add("chosen");
-  await Promise.all([save({ choice: values[index], ...timing }), pause(HIGHLIGHT_MS)]);
+  const press = await pressed(buttons, keys, signal);
+  buttons[press.index].classList.add("chosen");
+  await Promise.all([save({ choice: values[press.index], ...timing(press) }), pause(HIGHLIGHT_MS)]);
 }

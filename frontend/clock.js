@@ -61,13 +61,17 @@ export class Timeline {
     const onset = this.now;
     const period = framePeriod();
     const frames = Math.round(ms / period);
-    let painted = 0;
+    let dropped = 0;
     // Going by the time rather than the count means that a dropped frame does not add to it.
-    for (; this.now - onset < (frames - 0.5) * period && !done(); painted += 1) await this.#step();
-    const shown = this.now - onset;
+    while (this.now - onset < (frames - 0.5) * period && !done()) {
+      const before = this.now;
+      await this.#step();
+      // Gap by gap, since a small error in the period would add up over a long display.
+      dropped += Math.max(0, Math.round((this.now - before) / period) - 1);
+    }
     return {
-      shown_ms: Math.round(shown * 100) / 100,
-      dropped_frames: Math.max(0, Math.round(shown / period) - painted),
+      shown_ms: Math.round((this.now - onset) * 100) / 100,
+      dropped_frames: dropped,
       frame_ms: Math.round(period * 1000) / 1000,
     };
   }

@@ -2,7 +2,7 @@
 
 import { nextFrame } from "./clock.js";
 
-/** @typedef {{ index: number, at: number, device: string }} Press */
+/** @typedef {{ index: number, onset: number, at: number, device: string }} Press */
 
 let device = "mouse";
 
@@ -22,15 +22,20 @@ addEventListener(
 );
 
 /**
- * Resolves with the first button that is clicked, or whose key goes down.
+ * Resolves with the first button that is clicked, or whose key goes down, once it can be seen.
  * @param {HTMLElement[]} buttons
  * @param {string[][]} keys Per button, the keys by position (`KeyboardEvent.code`).
  * @param {AbortSignal} signal
- * @param {(index: number, at: number) => boolean} [accept] Return false to go on waiting.
- * @param {"click" | "pointerdown"} [gesture] Under a deadline, a button counts as it goes down.
+ * @param {object} [rules]
+ * @param {(index: number, at: number) => boolean} [rules.accept] Return false to go on waiting.
+ * @param {"click" | "pointerdown"} [rules.gesture] Under a deadline, a button counts as it goes down.
+ * @param {number} [rules.onset] The time of the frame that shows the buttons, if not the next one.
  * @returns {Promise<Press>}
  */
-export function pressed(buttons, keys, signal, accept = () => true, gesture = "click") {
+export function pressed(buttons, keys, signal, rules = {}) {
+  const { accept = () => true, gesture = "click" } = rules;
+  let { onset = Infinity } = rules;
+  if (onset === Infinity) nextFrame().then((time) => (onset = time));
   const listening = new AbortController();
   const options = { signal: listening.signal };
   signal.addEventListener("abort", () => listening.abort(), options);
@@ -38,9 +43,11 @@ export function pressed(buttons, keys, signal, accept = () => true, gesture = "c
     /** @type {(index: number, event: Event) => void} */
     const take = (index, event) => {
       event.preventDefault();
-      if (!accept(index, event.timeStamp)) return;
+      const at = event.timeStamp;
+      // An earlier press was meant for the screen before, which a slow device shows for longer.
+      if (at <= onset || !accept(index, at)) return;
       listening.abort();
-      resolve({ index, at: event.timeStamp, device: event.isTrusted ? device : "script" });
+      resolve({ index, onset, at, device: event.isTrusted ? device : "script" });
     };
     buttons.forEach((each, index) =>
       each.addEventListener(gesture, (event) => take(index, event), options),
@@ -78,19 +85,9 @@ export function digitKeys(index) {
 /**
  * What every answer reports.
  * @param {Press} press
- * @param {number} onset
  */
-export function timing(press, onset) {
-  return { rt_ms: Math.max(0, Math.round((press.at - onset) * 10) / 10), device: press.device };
-}
-
-/**
- * The timing of a press, from the frame that shows what was just put on the page.
- * @param {Promise<Press>} pressing
- */
-export async function timingOf(pressing) {
-  const [onset, press] = await Promise.all([nextFrame(), pressing]);
-  return timing(press, onset);
+export function timing({ onset, at, device }) {
+  return { rt_ms: Math.round((at - onset) * 10) / 10, device };
 }
 
 /** @param {KeyboardEvent} event */

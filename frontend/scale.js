@@ -44,10 +44,13 @@ export function scale({ label, min, max, step, format = String, ends = [min, max
     line: el("div", { class: "scale" }, value, track, labels),
     controls: [el("p", { class: "quiet hint" }, say("slider_hint")), actions(confirm)],
     value: () => input.valueAsNumber,
-    /** @param {AbortSignal} signal */
-    confirmed(signal) {
+    /**
+     * @param {AbortSignal} signal
+     * @param {number} [onset] As for `pressed`.
+     */
+    confirmed(signal, onset) {
       input.focus({ preventScroll: true });
-      return pressed([confirm], [ENTER], signal, () => !confirm.disabled);
+      return pressed([confirm], [ENTER], signal, { accept: () => !confirm.disabled, onset });
     },
   };
 }

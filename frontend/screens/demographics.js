@@ -2,7 +2,7 @@
 
 /** @import { Screen } from "../types.js" */
 import { actions, button, el, show } from "../dom.js";
-import { ENTER, pressed, timingOf } from "../input.js";
+import { ENTER, pressed, timing } from "../input.js";
 import { say } from "../texts.js";
 
 const GENDERS = ["woman", "man", "non-binary", "other", "none"];
@@ -34,13 +34,13 @@ export default async function demographics({ root, signal }) {
   );
 
   const years = () => (age.value.trim() ? Number(age.value) : null);
-  const pressing = pressed([next], [ENTER], signal, () => {
+  const accept = () => {
     const given = years();
     const valid = given === null || (Number.isInteger(given) && given >= 16 && given <= 120);
     problem.textContent = valid ? "" : say("age_error");
     return valid;
-  });
-  const timing = await timingOf(pressing);
+  };
+  const press = await pressed([next], [ENTER], signal, { accept });
   const gender = radios.find((radio) => radio.checked && radio.value !== "none")?.value ?? null;
-  return { age: years(), gender, ...timing };
+  return { age: years(), gender, ...timing(press) };
 }

@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../dom.js" */
 /** @import { Context } from "../types.js" */
-import { nextFrame, pause } from "../clock.js";
+import { pause } from "../clock.js";
 import { actions, button, el, markup, show } from "../dom.js";
 import { ENTER, pressed, timing } from "../input.js";
 import { say } from "../texts.js";
@@ -30,12 +30,11 @@ export default async function pages({ trial, root, signal }, illustrate = () => 
       ...markup(page.html),
       actions(place, number > 0 && back, next),
     );
-    const pressing = pressed([next, back], [ENTER], signal);
-    onset ??= await nextFrame();
-    const press = await pressing;
+    const press = await pressed([next, back], [ENTER], signal);
+    onset ??= press.onset;
     await pause(DOUBLE_CLICK_MS);
     signal.throwIfAborted();
     number += press.index === 0 ? 1 : -1;
-    if (number === count) return timing(press, onset);
+    if (number === count) return timing({ ...press, onset });
   }
 }

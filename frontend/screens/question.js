@@ -3,7 +3,7 @@
 /** @import { Screen } from "../types.js" */
 import { pause } from "../clock.js";
 import { el, markup, show } from "../dom.js";
-import { digitKeys, pressed, timingOf } from "../input.js";
+import { digitKeys, pressed, timing } from "../input.js";
 import { say } from "../texts.js";
 
 /** @type {Screen} */
@@ -24,28 +24,25 @@ export default async function question({ trial, index, stage, root, signal }) {
   );
 
   let mistakes = 0;
-  const pressing = pressed(
-    options,
-    options.map((_, place) => digitKeys(place)),
-    signal,
-    (place) => {
-      options.forEach((each, other) =>
-        each.classList.toggle("wrong", other === place && place !== trial.correct),
-      );
-      if (place === trial.correct) return true;
-      mistakes += 1;
-      feedback.replaceChildren(
-        el("strong", {}, say("wrong")),
-        " ",
-        ...markup(trial.html.explanation),
-        ` ${say("try_again")}`,
-      );
-      return false;
-    },
-  );
-  const timing = await timingOf(pressing);
+  /** @param {number} place */
+  const accept = (place) => {
+    options.forEach((each, other) =>
+      each.classList.toggle("wrong", other === place && place !== trial.correct),
+    );
+    if (place === trial.correct) return true;
+    mistakes += 1;
+    feedback.replaceChildren(
+      el("strong", {}, say("wrong")),
+      " ",
+      ...markup(trial.html.explanation),
+      ` ${say("try_again")}`,
+    );
+    return false;
+  };
+  const keys = options.map((_, place) => digitKeys(place));
+  const press = await pressed(options, keys, signal, { accept });
   feedback.replaceChildren();
   options[trial.correct].classList.add("right");
   await pause(400);
-  return { option: trial.correct, mistakes, ...timing };
+  return { option: trial.correct, mistakes, ...timing(press) };
 }

@@ -89,11 +89,12 @@ class FirefoxVisitor(Visitor):
         self.send("browsingContext.navigate", context=self.tab, url=address, wait="complete")
 
     def read(self, function, argument=None):
+        call = f"({function})({json.dumps(argument)})"
         outcome = self.send(
             "script.evaluate",
-            expression=f"JSON.stringify(({function})({json.dumps(argument)}) ?? null)",
+            expression=f"(async () => JSON.stringify((await {call}) ?? null))()",
             target={"context": self.tab},
-            awaitPromise=False,
+            awaitPromise=True,
         )
         assert outcome["type"] == "success", outcome["exceptionDetails"]["text"]
         return json.loads(outcome["result"]["value"])

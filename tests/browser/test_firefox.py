@@ -32,5 +32,5 @@ def test_from_consent_to_the_completion_code(firefox, server, paradigm, device):
     rows = stored_answers(server, study)
     assert [row["answer"] for row in rows] == person.given
     assert {(row["device"], row["excluded"]) for row in rows} == {(device, None)}
-    assert all(row["rt_ms"] > 0 for row in rows)
+    assert [row for row in rows if row["rt_ms"] <= 0] == []
     assert firefox.errors == []

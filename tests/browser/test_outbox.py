@@ -128,6 +128,8 @@ def test_the_first_of_two_different_answers_stands(server, visitor):
     first.page.context.set_offline(True)
     for _ in range(3):
         place = first.place
+        first.see("#bid:focus")
+        first.look()
         first.page.keyboard.type(f"{first.trial['low']:g}\n")
         expect(first.page.locator("#stage")).not_to_have_attribute("data-trial", place)
     second = visitor("keyboard")

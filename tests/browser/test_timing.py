@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studies import TINY
+from tests.browser.studies import TINY, stored_answers
 from tests.server import eventually
 
 OFFER = ".corner.left:not([inert] *)"
@@ -11,9 +11,11 @@ CLOUD = ".cloud:not([inert] *)"
 # Headless Chromium has one refresh rate, so other screens are played by their frame times.
 SCREEN = """(() => {
   let frame = 0;
+  const now = () => Math.round(frame * 1000 / HERTZ);
+  Object.defineProperty(Event.prototype, "timeStamp", { get: now });
   window.requestAnimationFrame = (callback) => setTimeout(() => {
     frame += frame % 50 === DROP ? 2 : 1;
-    callback(Math.round(frame * 1000 / HERTZ));
+    callback(now());
   });
 })()"""
 # On each of two offers: a key goes down at a set time, but is handled only after the deadline.
@@ -32,6 +34,15 @@ BUSY_PAGE = """(() => {
     });
   }).observe(document, { subtree: true, attributes: true });
 })()"""
+# Keys that go down as each screen is built, and are handled both before it is painted and after.
+EARLY_KEYS = """new MutationObserver((changes) => {
+  if (!changes.some((change) => change.target.id === "stage")) return;
+  for (const code of ["ArrowLeft", "Digit1", "KeyQ", "Enter"]) {
+    const event = new KeyboardEvent("keydown", { code });
+    dispatchEvent(event);
+    (window.early ??= {})[code] ??= setInterval(() => dispatchEvent(event), 10);
+  }
+}).observe(document, { subtree: true, childList: true })"""
 AZERTY = "navigator.keyboard.getLayoutMap = async () => new Map([['KeyQ', 'a'], ['KeyP', 'p']])"
 
 
@@ -120,6 +131,27 @@ def test_dropped_frames_are_counted_and_do_not_lengthen_a_display(server, visito
     assert (row["dropped_frames"], row["shown_ms"]) == (3, pytest.approx(2500, abs=18))
 
 
+def test_rounded_frame_times_never_add_up_to_a_dropped_frame(server, visitor):
+    """One frame is dropped, in each place in turn. The first 25 only measure the screen."""
+    page = visitor().page
+    page.goto(server.study("estimation")["link"])
+    counted = page.evaluate(
+        """async () => {
+          const counted = [];
+          for (let drop = 1; drop <= 40; drop += 1) {
+            let frame = 0;
+            window.requestAnimationFrame = (callback) =>
+              callback(Math.round((frame += frame === drop ? 2 : 1) * 1000 / 60));
+            const { Timeline } = await import(`/static/player/clock.js?${drop}`);
+            const timeline = await new Timeline(new AbortController().signal).start();
+            counted.push((await timeline.hold(10_000)).dropped_frames);
+          }
+          return counted;
+        }"""
+    )
+    assert counted == [0] * 24 + [1] * 16
+
+
 def test_a_key_counts_by_when_it_went_down_not_when_it_is_handled(choosing):
     """Field row 17: the page is kept busy across the deadline, with the key's event waiting."""
     _, stored = choosing(BUSY_PAGE.replace("OFFER", OFFER), deadline=1500)
@@ -127,6 +159,18 @@ def test_a_key_counts_by_when_it_went_down_not_when_it_is_handled(choosing):
     assert in_time[f"position_{in_time['choice']}"] == "left"
     assert 400 <= in_time["rt_ms"] <= 1500
     assert (too_late["choice"], too_late["rt_ms"]) == (None, None)
+
+
+@pytest.mark.parametrize("paradigm", ["risky", "discrimination"])
+def test_a_key_that_went_down_before_a_screen_was_painted_answers_nothing(
+    server, visitor, paradigm
+):
+    study = server.study(paradigm, settings=TINY[paradigm])
+    person = visitor("keyboard")
+    person.page.add_init_script(EARLY_KEYS)
+    person.join(study).until("finished")
+    stored = [(row["answer"], row["device"]) for row in stored_answers(server, study)]
+    assert stored == [(answer, "keyboard") for answer in person.given]
 
 
 def test_keys_go_by_position_are_labelled_as_printed_and_do_nothing_when_held(choosing):

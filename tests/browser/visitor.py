@@ -120,14 +120,19 @@ class Visitor:
         self.open(self.link)
         return self
 
+    def look(self):
+        """Lets what is on the page be painted. A press that comes sooner is ignored."""
+        self.read("() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 3)))")
+
     def reach(self, selector, text="", nth=0, across=0.5):
         """Clicks, taps or tabs to an element, once it is enabled and nothing covers it."""
         for _ in range(15):
             x, y, focused = self.wait(_POINT, [selector, text, nth, across])
             if self.device != "keyboard":
+                self.look()
                 return self.point(x, y)
             if focused:
-                return None
+                return self.look()
             self.keys("Tab")
         raise AssertionError(f"Tab does not reach {selector} {text}")
 
@@ -140,7 +145,11 @@ class Visitor:
         """By its key, which must be shown, or by pointing."""
         self.see(f"{selector} kbd" if self.device == "keyboard" else selector)
         self.shoot("options", audit=False)
-        self.keys(key) if self.device == "keyboard" else self.reach(selector, nth=nth)
+        if self.device == "keyboard":
+            self.look()
+            self.keys(key)
+        else:
+            self.reach(selector, nth=nth)
 
     def see(self, selector, text=""):
         self.wait(

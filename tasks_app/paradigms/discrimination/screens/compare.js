@@ -37,11 +37,12 @@ export default async function compare({ trial, stage: { options }, root, signal,
     shown.dropped_frames += dropped_frames;
   }
 
-  only(trial.phase === "watch" ? undefined : question);
-  const press = trial.phase === "watch" ? undefined : await pressed(buttons, keys, signal);
+  const asked = trial.phase !== "watch";
+  only(asked ? question : undefined);
+  const press = asked && (await pressed(buttons, keys, signal, { onset: timeline.now }));
   await save({
     ...shown,
-    ...(press && { choice: COLOURS[press.index], ...timing(press, timeline.now) }),
+    ...(press && { choice: COLOURS[press.index], ...timing(press) }),
   });
 
   if (trial.phase !== "main") {

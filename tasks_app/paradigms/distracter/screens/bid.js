@@ -2,7 +2,7 @@
 
 /** @import { Screen } from "/static/player/types.js" */
 import { el, show } from "/static/player/dom.js";
-import { timingOf } from "/static/player/input.js";
+import { timing } from "/static/player/input.js";
 import { scale } from "/static/player/scale.js";
 import { cash, decimal, say } from "/static/player/texts.js";
 import { picture } from "./goods.js";
@@ -16,18 +16,18 @@ export default async function bid({ trial, stage: { options }, root, signal }) {
     const slider = scale(shape);
     const good = el("div", { class: "appraised" }, picture(trial.item));
     show(root, "centred", shape.label, good, slider.line, ...slider.controls);
-    const timing = await timingOf(slider.confirmed(signal));
-    return { value: slider.value(), timing };
+    const press = await slider.confirmed(signal);
+    return { value: slider.value(), press };
   }
 
-  const { value, timing } = await ask({
+  const { value, press } = await ask({
     label: say("bid_title"),
     min: 0,
     max: options.highest,
     step: 0.1,
     format: cash,
   });
-  const answer = { bid: value, ...timing };
+  const answer = { bid: value, ...timing(press) };
   if (!options.ask_certainty) return answer;
 
   const ends = [say("certainty_low"), say("certainty_high")];

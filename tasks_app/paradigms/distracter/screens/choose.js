@@ -34,8 +34,9 @@ export default async function choose({ trial, stage: { options }, root, signal, 
   /** @type {Press | undefined} */
   let press;
   /** @type {(index: number, at: number) => boolean} */
-  const inTime = (_, at) => at >= onset && at <= onset + options.deadline_ms;
-  pressed(goods.corners, KEYS, signal, inTime, "pointerdown").then((first) => (press = first));
+  const accept = (_, at) => at <= onset + options.deadline_ms;
+  const pressing = pressed(goods.corners, KEYS, signal, { accept, gesture: "pointerdown", onset });
+  pressing.then((first) => (press = first));
   const shown = await timeline.hold(options.deadline_ms, () => press);
   if (!press) {
     // A key that went down in time may still be on its way to us.
@@ -47,6 +48,6 @@ export default async function choose({ trial, stage: { options }, root, signal, 
 
   if (press) goods.corners[press.index].classList.add("chosen");
   else only(tooSlow);
-  const answer = press ? { choice: order[press.index], ...timing(press, onset) } : { choice: null };
+  const answer = press ? { choice: order[press.index], ...timing(press) } : { choice: null };
   await Promise.all([save({ ...answer, ...shown }), pause(press ? HIGHLIGHT_MS : TOO_SLOW_MS)]);
 }

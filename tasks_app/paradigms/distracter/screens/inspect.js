@@ -2,7 +2,7 @@
 
 /** @import { Screen } from "/static/player/types.js" */
 import { actions, button, el, paragraphs, show } from "/static/player/dom.js";
-import { ENTER, pressed, timingOf } from "/static/player/input.js";
+import { ENTER, pressed, timing } from "/static/player/input.js";
 import { config, say } from "/static/player/texts.js";
 import { shelf } from "./goods.js";
 
@@ -47,8 +47,8 @@ export default async function inspect({ trial, stage, root, signal }) {
       }),
     );
   }
-  const timing = await timingOf(pressed([next], [ENTER], signal, () => !next.disabled));
-  return { opened: opened.size, ...timing };
+  const press = await pressed([next], [ENTER], signal, { accept: () => !next.disabled });
+  return { opened: opened.size, ...timing(press) };
 }
 
 /**

@@ -29,9 +29,9 @@ export default async function estimate({ trial, stage: { options }, root, signal
   only(dots);
   const shown = await timeline.hold(options.cloud_ms);
   only(question);
-  const press = await slider.confirmed(signal);
+  const press = await slider.confirmed(signal, timeline.now);
   const estimate = slider.value();
-  await save({ estimate, ...shown, ...timing(press, timeline.now) });
+  await save({ estimate, ...shown, ...timing(press) });
 
   if (trial.phase === "feedback") {
     const yours = el("p", {}, say("truth_text", { estimate }));

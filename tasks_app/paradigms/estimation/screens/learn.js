@@ -3,7 +3,7 @@
 /** @import { Screen } from "/static/player/types.js" */
 import { arena } from "/static/player/arena.js";
 import { button, el } from "/static/player/dom.js";
-import { ENTER, pressed, timingOf } from "/static/player/input.js";
+import { ENTER, pressed, timing } from "/static/player/input.js";
 import { say } from "/static/player/texts.js";
 import { cloud } from "./cloud.js";
 
@@ -13,5 +13,5 @@ export default async function learn({ trial, root, signal }) {
   const caption = el("div", { class: "caption" }, el("h1", {}, say("dots", trial)), next);
   const layer = el("div", {}, cloud(trial), caption);
   arena(root, layer)(layer);
-  return timingOf(pressed([next], [ENTER], signal));
+  return timing(await pressed([next], [ENTER], signal));
 }

@@ -2,7 +2,7 @@
 
 /** @import { Screen } from "/static/player/types.js" */
 import { button, el, show } from "/static/player/dom.js";
-import { ENTER, pressed, timingOf } from "/static/player/input.js";
+import { ENTER, pressed, timing } from "/static/player/input.js";
 import { cash, config, decimal, parseAmount, say } from "/static/player/texts.js";
 import { disc } from "/static/player/disc.js";
 
@@ -53,11 +53,11 @@ export default async function bid({ trial, root, signal }) {
       : "";
   }
 
-  const pressing = pressed([confirm], [ENTER], signal, () => {
+  const accept = () => {
     hint.textContent = problem();
     hint.classList.add("feedback");
     return !problem();
-  });
-  const timing = await timingOf(pressing);
-  return { valuation: parseAmount(typed.value), ...timing };
+  };
+  const press = await pressed([confirm], [ENTER], signal, { accept });
+  return { valuation: parseAmount(typed.value), ...timing(press) };
 }
