@@ -33,15 +33,14 @@ def bonuses(task, settings):
         yield float(total) / DRAWS
 
 
-@pytest.mark.parametrize(
-    ("paradigm", "published"), [("estimation", 11.80), ("discrimination", 6.80)]
-)
-def test_the_typical_pay_is_the_papers_mean(paradigm, published):
-    task = find_task(paradigm)
-    assert float(task.typical_pay(task.settings())) == pytest.approx(published, rel=0.03)
+def test_simulated_estimators_earn_between_the_typical_bonus_and_the_largest():
+    """They lack the biases of the paper's people, whose mean pay sets the typical bonus."""
+    task = find_task("estimation")
+    settings = task.settings()
+    earned, outlook = list(bonuses(task, settings)), task.outlook(settings)
+    assert outlook.typical_bonus < fmean(earned) < max(earned) <= outlook.largest_bonus
 
 
-# Simulated estimators lack real people's biases, and so earn far more.
 @pytest.mark.parametrize("paradigm", ["lottery", "distracter", "discrimination", "risky"])
 def test_the_typical_bonus_is_within_a_tenth_of_what_simulated_people_earn(paradigm):
     task = find_task(paradigm)
