@@ -5,6 +5,19 @@ from django.core.cache import cache
 from django.utils import timezone
 from hypothesis import settings
 
+# Each of these runs in one process, and they start first, so that no long one is left at the end.
+# A process that runs browser tests starts a server and a browser, which its files then share.
+LONGEST = {
+    "researchers": (
+        "browser/test_workbench.py",
+        "browser/test_lottery.py",
+        "browser/test_paradigms.py",
+    ),
+    "participants": ("browser/",),
+    "faults": ("faults/",),
+    "installing": ("test_project.py",),
+}
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the slow checks at full size")
@@ -14,6 +27,17 @@ def pytest_configure(config):
     examples = 400 if config.getoption("--full") else 25
     settings.register_profile("seeded", max_examples=examples, derandomize=True, deadline=None)
     settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    def group(item):
+        file = item.nodeid.removeprefix("tests/").partition("::")[0]
+        return next((name for name, starts in LONGEST.items() if file.startswith(starts)), file)
+
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(group(item)))
+    items.sort(key=lambda item: group(item) not in LONGEST)
 
 
 @pytest.fixture(scope="session")

@@ -59,7 +59,7 @@ def test_manage_py_finds_nothing_amiss(command):
 def install(folder, *sources):
     if not folder.exists():
         subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    pins = ["--compile-bytecode", "--constraint", ROOT / "constraints.txt"]
+    pins = ["--constraint", ROOT / "constraints.txt"]
     subprocess.run(
         [UV, "pip", "install", "--quiet", "--python", folder, *pins, *sources], check=True
     )

@@ -21,8 +21,14 @@ PEOPLE, ROWS = 11, 11 * 2 * 100
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
         running.example = running.study(settings={"main_trials": 100, "closing_trials": 0})
-        running.run("bots", running.example["link"], "--participants", str(PEOPLE))
         yield running
+
+
+@pytest.fixture(scope="module")
+def answered(server):
+    """From here on nothing is fitted, which these tests would only wait behind."""
+    server.freeze("analyses", "slow")
+    server.run("bots", server.example["link"], "--participants", str(PEOPLE))
 
 
 def run_example(server, folder, language, number=0):
@@ -42,14 +48,6 @@ def run_example(server, folder, language, number=0):
     )
 
 
-@pytest.mark.parametrize("language", ["sh", "python", "r"])
-def test_the_manuals_examples_fetch_a_table(server, tmp_path, language):
-    done = run_example(server, tmp_path, language)
-    assert done.returncode == 0, done.stderr
-    table = pd.read_csv(tmp_path / "choices.csv")
-    assert (len(table), set(table.choice)) == (ROWS, {1, 2})
-
-
 def test_the_manuals_example_makes_a_study(server, tmp_path):
     assert '"main_trials":80' in run_example(server, tmp_path, "sh", 1).stdout
 
@@ -62,7 +60,15 @@ def test_the_manuals_example_analyses_a_file(server, tmp_path):
     assert len(pd.read_csv(tmp_path / "fits.csv")) == 2 * 2 * 2
 
 
-def test_a_download_that_fails_midway_is_never_taken_for_a_whole_one(server, tmp_path):
+@pytest.mark.parametrize("language", ["sh", "python", "r"])
+def test_the_manuals_examples_fetch_a_table(server, answered, tmp_path, language):
+    done = run_example(server, tmp_path, language)
+    assert done.returncode == 0, done.stderr
+    table = pd.read_csv(tmp_path / "choices.csv")
+    assert (len(table), set(table.choice)) == (ROWS, {1, 2})
+
+
+def test_a_download_that_fails_midway_is_never_taken_for_a_whole_one(server, answered, tmp_path):
     """The last person's trials are damaged, which the export meets only after it has begun."""
     with (
         closing(

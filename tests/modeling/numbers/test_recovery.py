@@ -21,11 +21,8 @@ PEOPLE = {"estimation": 36, "discrimination": 63, "risky": 150}
 # The SD of the fitted α at the paper's sample sizes. None is stated for risky choice, which has
 # three times the trials of discrimination and a larger ratio of widths.
 SPREAD = {"estimation": 0.02, "discrimination": 0.05, "risky": 0.05 / 3**0.5}
-CASES = [
-    (name, alpha)
-    for name, predicted in (("estimation", 0.5), ("discrimination", 0.75), ("risky", 0.75))
-    for alpha in (0.25, predicted, 1)
-]
+PREDICTED = {"estimation": 0.5, "discrimination": 0.75, "risky": 0.75}
+CASES = [(name, alpha) for name in PREDICTED for alpha in (0.25, PREDICTED[name], 1)]
 
 
 @cache
@@ -54,18 +51,19 @@ def test_alpha_is_recovered_and_bic_picks_its_model(name, alpha):
     assert result.analysis.findings[0].headline.startswith(f"α = {found['estimate']:.2f} (95%")
 
 
-@pytest.mark.parametrize(("name", "alpha"), CASES)
-def test_estimates_have_the_stated_spread_and_intervals_cover(name, alpha, full):
+@pytest.mark.parametrize("name", PREDICTED)
+def test_estimates_have_the_stated_spread_and_intervals_cover(name, full):
     runs = 40 if full else 3
-    found = [
-        exponent(name, simulated(name, PEOPLE[name], seed, alpha=alpha)) for seed in range(runs)
-    ]
-    estimates = np.array([each.estimate for each in found])
-    covered = sum(each.low <= alpha <= each.high for each in found)
-    print(name, alpha, f"mean {estimates.mean():.3f} SD {estimates.std(ddof=1):.3f}", covered)
-    assert estimates.mean() == pytest.approx(alpha, abs=3 * SPREAD[name] / runs**0.5)
-    assert estimates.std(ddof=1) < (1.5 if full else 3) * SPREAD[name]
-    assert covered >= binom.ppf(0.002, runs, 0.95)
+    for alpha in (0.25, PREDICTED[name], 1) if full else (PREDICTED[name],):
+        found = [
+            exponent(name, simulated(name, PEOPLE[name], seed, alpha=alpha)) for seed in range(runs)
+        ]
+        estimates = np.array([each.estimate for each in found])
+        covered = sum(each.low <= alpha <= each.high for each in found)
+        print(name, alpha, f"mean {estimates.mean():.3f} SD {estimates.std(ddof=1):.3f}", covered)
+        assert estimates.mean() == pytest.approx(alpha, abs=3 * SPREAD[name] / runs**0.5)
+        assert estimates.std(ddof=1) < (1.5 if full else 3) * SPREAD[name]
+        assert covered >= binom.ppf(0.002, runs, 0.95)
 
 
 def test_intervals_still_cover_when_people_differ(full):
