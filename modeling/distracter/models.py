@@ -21,7 +21,6 @@ from modeling.fitting import Likelihood
 
 FLOOR = 2.2e-16
 CLIPPING = ("m4w0", "m4", "m5")
-_ROUGH, _LATTICE = 2.0, 256
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,8 @@ class Precision:
 
 
 SEARCH, FINAL = Precision(6, 1), Precision(12, 3)
+# By a trial's roughness. At the roughest, the denominator's atom at 0 makes a step to be resolved.
+_LATTICES = {(2.0, 30.0): Precision(256, 3), (30.0, np.inf): Precision(256, 32)}
 
 
 @dataclass(frozen=True)
@@ -92,10 +93,13 @@ class Offers:
             return self._normal(base, weight, noise)[0].clip(0, 1)
         probability = self._clipped(base, weight, noise, FINAL)[0]
         sds = self.sds * noise[:, None]
-        if (rough := _roughness(self.values, sds, base, weight) > _ROUGH).any():
-            values, sds = self.values[rough], sds[rough]
-            rules = lattice_rule(values, sds, _LATTICE)
-            probability[rough] = _race(values, sds, base[rough], weight[rough], rules, FINAL)[0]
+        roughness = _roughness(self.values, sds, base, weight)
+        for (low, high), precision in _LATTICES.items():
+            if (own := (low < roughness) & (roughness <= high)).any():
+                rules = lattice_rule(self.values[own], sds[own], precision.nodes)
+                probability[own] = _race(
+                    self.values[own], sds[own], base[own], weight[own], rules, precision
+                )[0]
         return probability.clip(0, 1)
 
     def nll(self, model: str, estimates: Mapping[str, float]) -> float:

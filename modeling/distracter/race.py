@@ -151,17 +151,18 @@ def _panel_edges(
     values: Floats, sds: Floats, base: float, weight: float, rule: Floats, edges: Floats
 ) -> int:
     """Write, in order, rough quantiles of each option within the range that matters; count them."""
-    mean, square, mass, largest = 0.0, 0.0, 0.0, 0.0
+    mean, squares, mass, largest = 0.0, 0.0, 1e-300, 0.0
     for node in range(1, rule.shape[1]):
         root = math.sqrt(math.sqrt(base + weight * rule[0, node]))
         mass += rule[1, node]
-        mean += rule[1, node] * root
-        square += rule[1, node] * root * root
+        # Welford's update, which keeps a spread of 10⁻⁹ that a difference of squares would lose.
+        gap = root - mean
+        mean += gap * (rule[1, node] / mass)
+        squares += rule[1, node] * gap * (root - mean)
         if rule[1, node] > 1e-9:
             largest = max(largest, 1 / (base + weight * rule[0, node]))
-    mean /= mass
     g = 1 / (mean * mean * mean * mean)
-    variation = 4 * math.sqrt(max(square / mass / (mean * mean) - 1, 1e-18))
+    variation = 4 * math.sqrt(max(squares / mass / (mean * mean), 1e-18))
 
     count, low, high, clips = 0, -5.0, 0.0, False
     for option in range(3):
@@ -174,6 +175,9 @@ def _panel_edges(
             z = levels[level] * share
             root = max(1 - z * shared * variation / 4, 0.3)
             quantile = (value + z * own * sd) * g / (root * root * root * root) + z
+            if level == 0:
+                # However noisy the denominator, X's own noise reaches this far down.
+                quantile = min(quantile, value * g + levels[0] * math.sqrt(1 + own * own))
             # Where X is clipped, only the late noise is left.
             edges[count + level] = max(quantile, levels[level])
         if option:

@@ -107,6 +107,25 @@ def test_the_three_integrals_sum_to_one_before_any_rescaling(model, slack, estim
 
 
 @pytest.mark.parametrize(
+    ("values", "sds", "sigma", "gamma", "w", "noise", "gamma_early"),
+    [
+        pytest.param(
+            [9.3, 32.6, 6.4], [7, 0, 4.6], 0.003, -0.999999, 0.004, 0.3, -0.999999, id="quiet"
+        ),
+        pytest.param([52.6, 0, 0], [45.6, 0, 0], 0.03, 0, 0.8, 4, 4, id="often clipped"),
+        pytest.param([9.3, 9.7, 8.3], [0, 0, 5.541], 0.1533, -0.99, 0.0724, 4, 0, id="steps"),
+    ],
+)
+def test_no_probability_is_lost_at_the_bounds(values, sds, sigma, gamma, w, noise, gamma_early):
+    estimates = {"sigma": sigma, "gamma": gamma, "w": w, "gamma_early": gamma_early} | {
+        "lambda": noise
+    }
+    row = trial(values, sds, "high")
+    found = [Offers.of(row, option).probability("m5", estimates)[0] for option in range(3)]
+    assert found == pytest.approx(simulated("m5", estimates, row), abs=0.005)
+
+
+@pytest.mark.parametrize(
     ("larger", "restriction", "smaller"),
     [
         ("m2", {"lambda": 0}, "m1"),
