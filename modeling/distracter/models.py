@@ -95,10 +95,10 @@ class Offers:
         sds = self.sds * noise[:, None]
         roughness = _roughness(self.values, sds, base, weight)
         for (low, high), precision in _LATTICES.items():
-            if (own := (low < roughness) & (roughness <= high)).any():
-                rules = lattice_rule(self.values[own], sds[own], precision.nodes)
-                probability[own] = _race(
-                    self.values[own], sds[own], base[own], weight[own], rules, precision
+            if (rough := (low < roughness) & (roughness <= high)).any():
+                rules = lattice_rule(self.values[rough], sds[rough], precision.nodes)
+                probability[rough] = _race(
+                    self.values[rough], sds[rough], base[rough], weight[rough], rules, precision
                 )[0]
         return probability.clip(0, 1)
 
